@@ -1,0 +1,31 @@
+PYTHON ?= python3
+STUDY ?= peg
+BIN := .venv/bin
+
+.PHONY: verify verify-all results test lint bench setup
+
+verify: .venv/ready
+	@$(BIN)/python -m claimdiff verify $(STUDY)
+
+verify-all: .venv/ready
+	@$(BIN)/python -m claimdiff verify --all
+
+results: .venv/ready
+	@$(BIN)/python -m claimdiff verify $(STUDY) --update
+
+test: .venv/ready
+	$(BIN)/python -m pytest -n auto --dist worksteal
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/python -m mypy
+	$(BIN)/lint-imports
+
+bench: .venv/ready
+	$(BIN)/python benchmarks/verify.py
+
+setup: .venv/ready
+
+.venv/ready: requirements.lock pyproject.toml
+	@$(PYTHON) tools/setup_venv.py
