@@ -1,0 +1,1 @@
+"""The forms in which verdicts are shown. None of them decides anything."""

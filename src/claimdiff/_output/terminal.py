@@ -1,0 +1,108 @@
+"""Verdicts in the terminal."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from claimdiff._model import Drift, Run, Verification
+from claimdiff._output.text import one_line, printable, shortened
+from claimdiff._verdicts import Outcome, Verdict
+
+_COLOURS = {
+    Verdict.REPRODUCED: "green",
+    Verdict.RECONSTRUCTED: "yellow",
+    Verdict.ERRATUM: "yellow",
+    Verdict.UNCHECKED: "yellow",
+    Verdict.MISMATCH: "bold red",
+    Verdict.ERROR: "bold red",
+}
+_VALUE_WIDTH = 19
+
+
+class Screen:
+    """Prints text as text: no markup, no control characters, and wrapped only on a terminal."""
+
+    def __init__(self, stderr: bool = False) -> None:
+        self._console = Console(stderr=stderr)
+
+    def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
+        for line in printable(text).split("\n"):
+            # A CI runner would take a line that begins with :: or holds ##[ as a command.
+            line = line.replace("##[", "## [")
+            line = f"'{line}" if line.lstrip().startswith("::") else line
+            if self._console.is_terminal and indent:
+                self._console.print(Padding(Text(line, style), (0, 0, 0, indent), expand=False))
+            else:
+                self._console.print(Text(" " * indent + line, style), soft_wrap=True)
+
+    def row(self, first: str, style: str, rest: str) -> None:
+        self._console.print(Text.assemble((first, style), printable(rest)), soft_wrap=True)
+
+    def labelled(self, items: Iterable[tuple[str, str]], indent: int) -> None:
+        for label, text in items:
+            self.say(f"{label}: {one_line(text)}", indent=indent)
+
+
+def show_run(screen: Screen, run: Run) -> None:
+    for verification in run.studies:
+        _show_study(screen, verification)
+    _show_drift(screen, run.drift)
+    for verification in run.studies:
+        _conclude(screen, verification)
+    if run.all_drift:
+        screen.say(
+            "FAILED: results/ differs from this run, and was left as it was. "
+            "If the change is meant, run `claimdiff verify --update`.",
+            "bold red",
+        )
+
+
+def _show_study(screen: Screen, verification: Verification) -> None:
+    screen.say(one_line(f"{verification.study.name}: {verification.study.title}"), "bold")
+    _show_table(screen, verification.outcomes)
+    for outcome in verification.outcomes:
+        if remarks := outcome.remarks() + [("This run", outcome.note)] * bool(outcome.note):
+            place = f"{verification.study.ledger_file}:{verification.study.line(outcome.claim)}"
+            screen.say()
+            screen.say(f"{outcome.verdict}: {outcome.claim.id} ({place})", _style(outcome))
+            screen.labelled(remarks, indent=2)
+    screen.say()
+    for checker in verification.fresh.checkers:
+        if checker.passed:
+            screen.say(f"Independent checker {checker.checker.script}.py: {checker.said}")
+    for problem in verification.problems:
+        screen.say(one_line(" ".join(problem)), "bold red")
+    _show_drift(screen, verification.drift)
+    for message in verification.stored:
+        screen.say(message)
+
+
+def _show_table(screen: Screen, outcomes: list[Outcome]) -> None:
+    rows = [("verdict", "claim", "stated", "computed", "evidence")]
+    for it in outcomes:
+        values = (shortened(one_line(v), _VALUE_WIDTH) for v in (it.stated_text, it.computed_text))
+        rows.append((it.verdict, it.claim.id, next(values), next(values), one_line(it.evidence)))
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    for row, style in zip(rows, ["dim", *map(_style, outcomes)], strict=True):
+        first, *rest = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        screen.row(first, style, "".join(rest).rstrip())
+
+
+def _show_drift(screen: Screen, drifts: list[Drift]) -> None:
+    for drift in drifts:
+        screen.say(f"drift: {one_line(drift.file)} is {drift.kind}", "bold red")
+        if drift.diff:
+            screen.say(drift.diff, indent=2)
+
+
+def _conclude(screen: Screen, verification: Verification) -> None:
+    word, style = ("OK", "bold green") if verification.ok else ("FAILED", "bold red")
+    screen.say(f"{word} {verification.study.name}: {verification.totals_text}", style)
+    if failing := [outcome.claim.id for outcome in verification.failures]:
+        screen.say(f"Failing{' under --strict' * verification.strict}: {', '.join(failing)}", "", 2)
+
+
+def _style(outcome: Outcome) -> str:
+    return _COLOURS.get(outcome.verdict, "")

@@ -1,0 +1,204 @@
+"""Running a study's scripts into empty folders, and collecting what they wrote."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from claimdiff._schema import NAME, Checker
+from claimdiff._study import Study
+from claimdiff._values import Value, spell
+
+MAX_FILE_BYTES = 50_000_000
+
+
+@dataclass
+class ScriptRun:
+    """What one script left behind. With a `failure`, none of its values is trusted."""
+
+    failure: str = ""
+    values: dict[str, Value] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
+    note: str = ""
+    log: str = ""
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class CheckerRun:
+    checker: Checker
+    passed: bool
+    said: str
+
+
+@dataclass(frozen=True)
+class Fresh:
+    """Everything that one run of a study computed."""
+
+    scripts: dict[str, ScriptRun]
+    checkers: list[CheckerRun]
+    seconds: float
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return {name: data for run in self.scripts.values() for name, data in run.files.items()}
+
+
+def run_study(study: Study, progress: Callable[[str], None] = lambda _: None) -> Fresh:
+    began = time.monotonic()
+    with TemporaryDirectory(prefix="claimdiff-") as name:
+        folder = Path(name)
+        ends = _run_scripts(study, folder, progress)
+        scripts: dict[str, ScriptRun] = {}
+        for script in study.scripts():
+            run = _collect(folder, script.stem, ends.get(script.stem), study.ledger.timeout)
+            if shared := [n for other in scripts.values() for n in other.files if n in run.files]:
+                run.failure = f"wrote {shared[0]}, which another script also wrote"
+            scripts[script.stem] = run
+        checkers = [_check(study, checker, folder) for checker in study.ledger.checker]
+    return Fresh(scripts, checkers, time.monotonic() - began)
+
+
+def _run_scripts(study: Study, folder: Path, progress: Callable[[str], None]) -> dict[str, Any]:
+    """Scripts that name a preloaded module wait for it; the others use the idle cores meanwhile."""
+    scripts, preload = study.scripts(), study.ledger.preload
+    slow = [s for s in scripts if any(module.encode() in s.read_bytes() for module in preload)]
+    quick = [script for script in scripts if script not in slow]
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    # A heavy study's scripts use every core, and much memory, by themselves.
+    batches = (
+        [(scripts, preload, 1)]
+        if study.ledger.heavy
+        else [(slow, preload, cores), (quick, [], max(1, cores - bool(slow)))]
+    )
+    ends: dict[str, Any] = {}
+
+    def listen(worker: "subprocess.Popen[bytes]") -> None:
+        for line in worker.stdout or ():
+            stem, *ends[stem] = json.loads(line)
+            progress(f"{study.name}: {len(ends)} of {len(scripts)} scripts done")
+
+    progress(f"{study.name}: running {len(scripts)} scripts")
+    with ThreadPoolExecutor() as pool, ExitStack() as stack:
+        workers = [
+            stack.enter_context(_worker(folder, *batch, study.ledger.timeout))
+            for batch in batches
+            if batch[0]
+        ]
+        list(pool.map(listen, workers))
+    return ends
+
+
+@contextmanager
+def _worker(
+    folder: Path, scripts: list[Path], preload: list[str], width: int, timeout: int
+) -> Iterator["subprocess.Popen[bytes]"]:
+    for script in scripts:
+        (folder / script.stem / "out").mkdir(parents=True)
+    batch = folder / f"{scripts[0].stem}.batch"
+    jobs = [(str(script), str(folder / script.stem)) for script in scripts]
+    tables = any(b"save_table" in script.read_bytes() for script in scripts)
+    modules = ["claimdiff.experiment", *["pandas"] * tables, *preload]
+    orders = {"jobs": jobs, "preload": modules, "width": width, "timeout": timeout}
+    batch.write_text(json.dumps(orders))
+    with (folder / "worker.log").open("ab") as log:
+        worker = subprocess.Popen(
+            [sys.executable, "-P", "-m", "claimdiff._worker", str(batch)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,
+        )
+    with worker:
+        try:
+            yield worker
+        finally:
+            worker.terminate()
+            worker.wait()
+
+
+def _collect(folder: Path, stem: str, end: Any, timeout: int) -> ScriptRun:
+    if end is None:
+        log = _tail(folder / "worker.log")
+        return ScriptRun(f"did not finish: its worker stopped: {_last_line(log)}", log=log)
+    code, seconds = end
+    run = ScriptRun(log=_tail(folder / stem / "log"), seconds=seconds)
+    if code is None:
+        run.failure = f"was stopped at its time limit of {timeout} s"
+    elif code < 0:
+        run.failure = f"was killed by signal {-code}"
+    elif code > 0:
+        run.failure = f"failed with exit code {code}: {_last_line(run.log)}"
+    else:
+        try:
+            run.files = _read_files(folder / stem / "out", stem)
+            run.note = run.files.pop(f"{stem}.note", b"").decode(errors="replace")
+            run.values = _read_values(run.files, f"{stem}.json")
+        except ValueError as error:
+            run.failure, run.files = str(error), {}
+    return run
+
+
+def _read_files(out: Path, stem: str) -> dict[str, bytes]:
+    files = {}
+    for path in sorted(out.iterdir()):
+        if not (path.name.startswith(stem) and re.fullmatch(NAME + r"\.\w+", path.name)):
+            raise ValueError(f"wrote {path.name}, but its files must be named {stem}*.*, in ASCII")
+        if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+            limit = MAX_FILE_BYTES // 10**6
+            raise ValueError(f"wrote {path.name}, which is not a plain file of at most {limit} MB")
+        files[path.name] = path.read_bytes()
+    return files
+
+
+def _read_values(files: dict[str, bytes], name: str) -> dict[str, Value]:
+    if name not in files:
+        raise ValueError(f"wrote no {name}")
+    try:
+        values = spell(json.loads(files[name]))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise ValueError(f"wrote a {name} that cannot be used: {error}") from None
+    if not isinstance(values, dict) or not values:
+        raise ValueError(f"wrote no values into {name}")
+    return values
+
+
+def _check(study: Study, checker: Checker, folder: Path) -> CheckerRun:
+    """-I -S leaves a checker the standard library alone, so it cannot import what it checks."""
+    script = study.experiments / f"{checker.script}.py"
+    file = next(folder.glob(f"*/out/{checker.file}"), None)
+    if file is None or not script.is_file():
+        return CheckerRun(checker, False, f"{script.name if file else checker.file} is missing")
+    try:
+        done = subprocess.run(
+            [sys.executable, "-I", "-S", "-X", "utf8", str(script), file.name],
+            cwd=file.parent,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=study.ledger.timeout,
+        )
+    except subprocess.TimeoutExpired:
+        return CheckerRun(checker, False, f"stopped at its time limit of {study.ledger.timeout} s")
+    said = (done.stdout + (done.stderr if done.returncode else b"")).decode(errors="replace")
+    return CheckerRun(checker, done.returncode == 0 and bool(said.strip()), _last_line(said))
+
+
+def _tail(log: Path) -> str:
+    if not log.is_file():
+        return ""
+    with log.open("rb") as file:
+        file.seek(max(0, log.stat().st_size - 64_000))
+        return file.read().decode(errors="replace")
+
+
+def _last_line(text: str) -> str:
+    return (text.strip().splitlines() or ["it printed nothing"])[-1][:400]

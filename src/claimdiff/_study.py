@@ -1,0 +1,110 @@
+"""Finding studies: a ledger, its scripts and its results under one root."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from claimdiff._errors import BadInput
+from claimdiff._ledger import read_ledger, suggestion
+from claimdiff._schema import NAME, Claim, Ledger
+from claimdiff._toml_lines import Lines
+
+
+@dataclass(frozen=True)
+class Root:
+    """A folder with paper/, experiments/ and results/. A `bundled` one is never written to."""
+
+    path: Path
+    bundled: bool = False
+
+    @property
+    def build(self) -> Path:
+        return (Path.cwd() if self.bundled else self.path) / "build"
+
+    def names(self) -> list[str]:
+        ledgers = (self.path / "paper").glob("*.toml")
+        return sorted(path.stem for path in ledgers if not path.name.startswith("."))
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    root: Root
+    ledger: Ledger
+    lines: Lines
+
+    @property
+    def title(self) -> str:
+        return self.ledger.title or self.name
+
+    @property
+    def ledger_file(self) -> str:
+        return f"paper/{self.name}.toml"
+
+    @property
+    def experiments(self) -> Path:
+        return self.root.path / "experiments" / self.name
+
+    @property
+    def results(self) -> Path:
+        return self.root.path / "results" / self.name
+
+    def scripts(self) -> list[Path]:
+        return sorted(self.experiments.glob("[0-9][0-9]*_*.py"))
+
+    def script_file(self, stem: str) -> str:
+        return f"experiments/{self.name}/{stem}.py"
+
+    def result_file(self, name: str) -> str:
+        return f"results/{self.name}/{name}"
+
+    def line(self, claim: Claim) -> int:
+        """The ledger line of the claim's stated value, or of the claim if it has none."""
+        return self.lines.of("claim", self.ledger.claim.index(claim), "stated")
+
+
+def find_root(given: Path | None) -> Root:
+    """The given folder; else the current one if it has paper/; else the installed studies."""
+    if given is not None:
+        if not (given / "paper").is_dir():
+            raise BadInput(f"{given}: --root must be a folder that holds paper/")
+        return Root(given.resolve())
+    if Path("paper").is_dir():
+        return Root(Path.cwd())
+    package = Path(__file__).resolve().parent
+    in_wheel = package / "_bundled"
+    return Root(in_wheel if in_wheel.is_dir() else package.parents[1], bundled=True)
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(NAME, name):
+        raise BadInput(f"{name!r} is not a study's name: use letters, digits, - and _")
+
+
+def load_study(root: Root, name: str) -> Study:
+    known = root.names()
+    if name not in known:
+        raise BadInput(
+            f"no study {name!r}: there is no paper/{name}.toml.{suggestion(name, known)} "
+            f"Studies here: {', '.join(known) or 'none'}."
+        )
+    check_name(name)
+    label = f"paper/{name}.toml"
+    study = Study(name, root, *read_ledger(root.path / label, label))
+    for script in study.experiments.glob("*.py"):
+        if script.resolve().parent != study.experiments.resolve():
+            raise BadInput(f"{study.script_file(script.stem)}: this link leaves the study")
+    return study
+
+
+def select_studies(root: Root, names: list[str], everything: bool) -> list[Study]:
+    """The named studies; else all; else all that are not heavy."""
+    if names and everything:
+        raise BadInput("give either the names of studies or --all, not both")
+    studies = [load_study(root, name) for name in dict.fromkeys(names or root.names())]
+    if not studies:
+        raise BadInput("paper/ holds no ledger (STUDY.toml)")
+    chosen = [study for study in studies if names or everything or not study.ledger.heavy]
+    if not chosen:
+        raise BadInput("every study here is marked heavy: name one, or give --all")
+    return chosen

@@ -1,0 +1,99 @@
+"""What an experiment script calls to save its results, as the same bytes on every machine.
+
+Files are named after the running script. Under `claimdiff verify` they go to an empty folder;
+a script that is run alone prints its values and writes to build/experiments/STUDY/.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from claimdiff._values import Value, number, show, spell
+
+__all__ = ["common", "for_all", "require", "save_note", "save_picture", "save_table", "save_values"]
+
+_Case = TypeVar("_Case")
+
+
+def save_values(**values: Any) -> None:
+    """Write NN_name.json, which holds the values that the ledger reads."""
+    lines = [
+        f"  {json.dumps(key)}: {json.dumps(spell(value), ensure_ascii=False)}"
+        for key, value in values.items()
+    ]
+    text = "{\n" + ",\n".join(lines) + "\n}\n"
+    _write("", ".json", text)
+    if "CLAIMDIFF_OUT" not in os.environ:
+        print(text, end="")
+
+
+def save_table(rows: Iterable[Mapping[str, Any]], name: str = "") -> None:
+    """Write the evidence to NN_name.csv; a further table needs a `name` of its own."""
+    import pandas as pd
+
+    cells = [{_cell(key): _cell(spell(value)) for key, value in row.items()} for row in rows]
+    require(bool(cells), "save_table was given no rows")
+    _write(name, ".csv", pd.DataFrame(cells, dtype=object).to_csv(index=False, lineterminator="\n"))
+
+
+def save_picture(svg: str, name: str = "") -> None:
+    """Write an SVG picture, which the ledger can show as a [[figure]]."""
+    _write(name, ".svg", svg)
+
+
+def save_note(text: str) -> None:
+    """Say something that varies by run, such as a time. It is shown, but kept out of results/."""
+    _write("", ".note", text)
+
+
+def require(condition: bool, problem: str) -> None:
+    """Stop the script, and so fail the run, unless `condition` holds. `python -O` keeps it."""
+    if not condition:
+        raise RuntimeError(problem)
+
+
+def common(values: Iterable[Any]) -> Value:
+    """The one value that all share; else the whole list, which no single figure will equal."""
+    spelled = [spell(value) for value in values]
+    return spelled[0] if len({json.dumps(value) for value in spelled}) == 1 else spelled
+
+
+def for_all(cases: Iterable[_Case], holds: Callable[[_Case], bool]) -> dict[str, Any]:
+    """Test a statement on every case: {"holds", "cases", "failures", "counterexample"}.
+
+    The counterexample is the first, so give the smallest cases first. No cases is an error.
+    """
+    outcomes = [(case, bool(holds(case))) for case in cases]
+    require(bool(outcomes), "for_all was given no cases, so it would prove nothing")
+    failures = [case for case, held in outcomes if not held]
+    return {
+        "holds": not failures,
+        "cases": len(outcomes),
+        "failures": len(failures),
+        "counterexample": failures[0] if failures else None,
+    }
+
+
+def _cell(value: Value) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = "" if value is None else show(value).replace("\r\n", "\n").replace("\r", "\n")
+    return "'" + text if text.lstrip().startswith(tuple("=+-@")) and number(text) is None else text
+
+
+def _write(name: str, suffix: str, text: str) -> None:
+    if not re.fullmatch(r"[\w-]*", name, re.ASCII):
+        raise ValueError(f"Argument 'name' must be letters, digits, _ or -, not {name!r}.")
+    script = Path(sys.argv[0]).resolve()
+    given = os.environ.get("CLAIMDIFF_OUT")
+    folder = Path(given) if given else Path("build", "experiments", script.parent.name)
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"{script.stem}{'_' + name if name else ''}{suffix}"
+    if given and path.exists():
+        raise RuntimeError(f"{path.name} was saved twice, and the first would be lost")
+    path.write_bytes(text.encode())
+    if not given:
+        print(f"wrote {path}", file=sys.stderr)

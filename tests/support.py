@@ -1,0 +1,113 @@
+"""What the tests share: the command line, and a small study to break."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPO = Path(__file__).resolve().parents[1]
+
+LEDGER = """\
+format = 1
+title = "Squares"
+citation = "A note written for these tests"
+
+[[claim]]
+id = "sum"
+statement = "The first ten squares add up to 385."
+where = "§1"
+experiment = "01_sum"
+key = "total"
+stated = 385
+evidence = "exhaustive"
+
+[[claim]]
+id = "odd"
+statement = "Five of them are odd."
+experiment = "02_odd"
+key = "odd"
+stated = 5
+evidence = "exhaustive"
+"""
+SCRIPTS = {
+    "01_sum": "save_values(total=sum(n * n for n in range(11)))",
+    "02_odd": "save_values(odd=sum(n * n % 2 for n in range(11)))",
+}
+
+
+def run(module, *arguments, cwd=None, env=None, stdin=None):
+    """Run a command as a user would, and insist that it shows no traceback."""
+    clean = {k: v for k, v in os.environ.items() if not k.startswith("GITHUB_")}
+    done = subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        cwd=cwd,
+        env={**clean, **(env or {})},
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=280,
+    )
+    assert "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
+    return done
+
+
+class Project:
+    """A root folder with one study, `demo`."""
+
+    def __init__(self, path):
+        self.path = path
+        self.ledger = path / "paper/demo.toml"
+        self.results = path / "results/demo"
+        self.write("paper/demo.toml", LEDGER)
+        for stem, body in SCRIPTS.items():
+            self.script(stem, body)
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+        return path
+
+    def script(self, stem, body):
+        self.write(f"experiments/demo/{stem}.py", f"from claimdiff.experiment import *\n{body}\n")
+
+    def edit(self, old, new):
+        text = self.ledger.read_text("utf-8")
+        assert old in text
+        self.write("paper/demo.toml", text.replace(old, new, 1))
+
+    def append(self, text):
+        self.write("paper/demo.toml", self.ledger.read_text("utf-8") + text)
+
+    def run(self, *arguments, **options):
+        return run("claimdiff", *arguments, cwd=self.path, **options)
+
+    def verdicts(self, *arguments):
+        done = self.run("verify", "--json", *arguments)
+        return done.returncode, {c["id"]: c["verdict"] for c in json.loads(done.stdout)["claims"]}
+
+
+def snapshot(folder):
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def copy_study(name, root):
+    (root / "paper").mkdir(parents=True, exist_ok=True)
+    for file in (REPO / "paper").glob(f"{name}.*"):
+        shutil.copy(file, root / "paper")
+    for part in ("experiments", "results"):
+        shutil.copytree(REPO / part / name, root / part / name)
+    return root
+
+
+def shared(name):
+    """A source document, which the repository may not hold."""
+    path = REPO.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"needs ../shared/{name}, which is not part of the repository")
+    return path
