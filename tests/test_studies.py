@@ -1,0 +1,86 @@
+"""The repository's own studies: they pass, and they can fail."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+from support import REPO, copy_study, run, snapshot
+
+from claimdiff._model import Run, Verification
+from claimdiff._output.terminal import Screen, show_run
+from claimdiff._study import Root, select_studies
+from claimdiff._values import number, precision, spell
+from claimdiff._verify import reconcile, result_files
+
+STUDIES = select_studies(Root(REPO), [], everything=False)
+
+
+def changed(value):
+    """Every value that differs from this one in a single place."""
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, list):
+        edits = [(i, new) for i, old in enumerate(value) for new in changed(old)]
+        return [value[:-1], *([*value[:i], new, *value[i + 1 :]] for i, new in edits)]
+    if isinstance(value, dict):
+        return [{**value, key: new} for key, old in value.items() for new in changed(old)]
+    if number(value) is not None:
+        return [spell(number(value) + (precision(value) or 1))]
+    return [f"{value}?"]
+
+
+@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.name)
+def test_it_passes_as_stored_and_fails_for_each_changed_value(study, fresh, capsys):
+    verification = Verification.of(study, fresh(study.name))
+    assert verification.ok
+    assert result_files(verification) == snapshot(study.results)
+    claims = study.ledger.claim
+    for i, claim in enumerate(claims):
+        edits = [] if claim.stated is None else changed(claim.stated)
+        if claim.erratum and claim.erratum.corrected is not None:
+            edits = [claim.erratum.corrected]  # any other wrong figure is still an erratum
+        for stated in edits:
+            edited = [*claims[:i], claim.model_copy(update={"stated": stated}), *claims[i + 1 :]]
+            ledger = study.ledger.model_copy(update={"claim": edited})
+            verification = Verification.of(replace(study, ledger=ledger), fresh(study.name))
+            failing = [outcome.claim.id for outcome in verification.failures]
+            assert failing == ([] if claim.kind == "unchecked" else [claim.id]), stated
+        if edits:  # Nothing is computed for an unchecked claim, but its page drifts.
+            reconcile(verification, update=False)
+            show_run(Screen(), Run([verification]))
+            said = capsys.readouterr().out
+            assert not verification.ok
+            assert f"Failing: {claim.id}\n" in said or f"+| `{claim.id}`" in said
+
+
+@pytest.mark.parametrize(
+    "env",
+    [
+        {"LC_ALL": "C", "PYTHONHASHSEED": "1"},
+        {"CLAIMDIFF_NO_FORK": "1", "PYTHONHASHSEED": "4242", "PYTHONIOENCODING": "ascii"},
+    ],
+    ids=["c-locale", "no-fork"],
+)
+def test_peg_gives_the_same_bytes_elsewhere(tmp_path, env):
+    root = copy_study("peg", tmp_path / "山岸 の 論文")
+    shutil.rmtree(root / "results")
+    done = run("claimdiff", "verify", "peg", "--root", root, env=env)
+    assert done.returncode == 0, done.stdout
+    assert " s to (0, 0)" in done.stdout
+    assert snapshot(root / "results/peg") == snapshot(REPO / "results/peg")
+
+
+def test_a_broken_jump_rule_is_caught(tmp_path):
+    source = tmp_path / "src"
+    shutil.copytree(REPO / "src/puzzlemath", source / "puzzlemath")
+    board = source / "puzzlemath/peg/_board.py"
+    text = board.read_text("utf-8")
+    board.write_text(text.replace("x + 2 * dx, y + 2 * dy", "x + 3 * dx, y + 3 * dy"), "utf-8")
+    root = copy_study("peg", tmp_path / "root")
+    done = run("claimdiff", "verify", "--json", cwd=root, env={"PYTHONPATH": str(source)})
+    verdicts = {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
+    assert done.returncode == 1
+    assert verdicts["trial-differences"] == verdicts["invariance"] == "mismatch"
+    assert verdicts["jumps"] == verdicts["replay-length"] == "error"
+    assert verdicts["rank"] == "reproduced"
