@@ -2,16 +2,19 @@ PYTHON ?= python3
 STUDY ?= peg
 BIN := .venv/bin
 
-.PHONY: verify verify-all results test lint bench setup
+.PHONY: verify verify-all results report test lint bench setup
 
 verify: .venv/ready
 	@$(BIN)/python -m claimdiff verify $(STUDY)
 
 verify-all: .venv/ready
-	@$(BIN)/python -m claimdiff verify --all
+	@$(BIN)/python -m claimdiff verify --all --junit build/junit.xml
 
 results: .venv/ready
 	@$(BIN)/python -m claimdiff verify $(STUDY) --update
+
+report: .venv/ready
+	@$(BIN)/python -m claimdiff report $(STUDY)
 
 test: .venv/ready
 	$(BIN)/python -m pytest -n auto --dist worksteal

@@ -2,12 +2,13 @@
 
 import sys
 
-from _timing import MAKE_VERIFY, compare, show, target
+from _timing import MAKE_VERIFY, ROOT, compare, show, target
 
 costs = compare(
     {
         "imports": [sys.executable, "-c", "import numpy, pandas, galois; galois.GF(4)"],
         "make verify": MAKE_VERIFY,
+        "make report": ["make", "--silent", "report"],
     },
     rounds=5,
 )
@@ -16,3 +17,5 @@ for name, cost in costs.items():
 verify = costs["make verify"]
 target("make verify / imports", verify.seconds / costs["imports"].seconds, at_most=2)
 target("make verify, MB in one process", verify.megabytes, at_most=400)
+target("make report / make verify", costs["make report"].seconds / verify.seconds, at_most=5)
+target("report.html, MB", (ROOT / "build/report.html").stat().st_size / 1e6, at_most=2)

@@ -1,4 +1,6 @@
 import functools
+import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -20,3 +22,37 @@ def project(tmp_path):
 def fresh():
     """One set of fresh results for each of the repository's studies, computed on demand."""
     return functools.cache(lambda name: run_study(load_study(Root(REPO), name)))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        outcome = pytest.fail if os.environ.get("CLAIMDIFF_REQUIRE_BROWSER") else pytest.skip
+        outcome("the report was not tried in a browser: Chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a report. The test fails if it loads anything else, or logs an error."""
+    faults, contexts = [], []
+
+    def opened(path, **options):
+        contexts.append(browser.new_context(offline=True, **options))
+        page, url = contexts[-1].new_page(), path.as_uri()
+        page.on("request", lambda r: r.url.startswith(("data:", url)) or faults.append(r.url))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []

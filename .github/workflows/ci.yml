@@ -24,3 +24,10 @@ jobs:
           python-version: ${{ matrix.python }}
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report-python-${{ matrix.python }}
+          path: |
+            build/report.html
+            build/junit.xml

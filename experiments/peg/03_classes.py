@@ -1,7 +1,8 @@
 """計算 2.2 and 観察 2.3: lone pegs fall into classes by (A, B); one class has the start's sums."""
 
-from claimdiff.experiment import save_table, save_values
+from claimdiff.experiment import save_picture, save_table, save_values
 from puzzlemath.peg import ENGLISH as BOARD
+from puzzlemath.peg import class_svg
 from puzzlemath.peg.sums import sums
 
 VACANT = (0, 0)
@@ -15,6 +16,7 @@ allowed = classes.get(start, [])
 save_table(
     {"x": x, "y": y, "A": A, "B": B, "allowed": (A, B) == start} for (x, y), (A, B) in lone.items()
 )
+save_picture(class_svg(BOARD, lone, marked=allowed))
 save_values(
     vacant=VACANT,
     sums=len(start),

@@ -2,9 +2,9 @@
 
 from _searches import LIMIT, START, TARGETS
 
-from claimdiff.experiment import common, require, save_table, save_values
+from claimdiff.experiment import common, require, save_picture, save_table, save_values
 from puzzlemath.peg import ENGLISH as BOARD
-from puzzlemath.peg import Jump, depth_first, play
+from puzzlemath.peg import Jump, depth_first, play, strip_svg
 
 symmetries = [g for g in BOARD.symmetries if {g[hole] for hole in START} == START]
 
@@ -24,6 +24,7 @@ save_table(
     for (x, y), jumps in sorted(solutions.items())
     for step, ((a, b), (c, d), (e, f)) in enumerate(jumps, 1)
 )  # fmt: skip
+save_picture(strip_svg(BOARD, START, solutions[TARGETS[0]]))
 save_values(
     symmetries=len(symmetries),
     replay_length=common(map(len, solutions.values())),

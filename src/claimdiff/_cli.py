@@ -14,6 +14,7 @@ from typer import Argument, Option
 from claimdiff._errors import BadInput
 
 if TYPE_CHECKING:
+    from claimdiff._model import Run
     from claimdiff._study import Root
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -22,6 +23,7 @@ Studies = Annotated[
     list[str] | None,
     Argument(metavar="[STUDY]...", help="By default, every study that is not marked heavy."),
 ]
+StudyName = Annotated[str, Argument(metavar="STUDY")]
 RootOption = Annotated[
     Path | None,
     Option("--root", metavar="DIR", help="The folder with paper/, experiments/ and results/."),
@@ -50,11 +52,14 @@ def verify(
     update: Annotated[bool, Option("--update", help="Replace the stored results.")] = False,
     strict: Strict = False,
     json: Json = False,
+    junit: Annotated[
+        Path | None, Option(metavar="FILE", help="Write JUnit XML, a test case for each claim.")
+    ] = None,
 ) -> None:
     """Recompute every claim, and compare with the ledger and the stored results."""
     from claimdiff import _verify
-    from claimdiff._output.json_form import as_json
-    from claimdiff._output.terminal import Screen, show_run
+    from claimdiff._output.junit import as_junit
+    from claimdiff._store import write_file
     from claimdiff._study import select_studies
 
     studies = select_studies(_root(root), names or [], everything)
@@ -67,11 +72,61 @@ def verify(
             check_index=everything,
             progress=progress,
         )
+    _show(run, json)
+    if junit:
+        write_file(junit, as_junit(run))
+    raise typer.Exit(0 if run.ok else 1)
+
+
+@app.command()
+def report(
+    names: Studies = None, everything: All = False, root: RootOption = None, strict: Strict = False
+) -> None:
+    """Verify, and write build/report.html: one page that opens offline."""
+    from claimdiff import _verify
+    from claimdiff._output.terminal import Screen
+    from claimdiff._report.page import write_report
+    from claimdiff._study import select_studies
+
+    studies = select_studies(_root(root), names or [], everything)
+    with _progress() as progress:
+        run = _verify.verify(studies, strict=strict, check_index=everything, progress=progress)
+        progress("drawing the report")
+        path = write_report(run)
+    _show(run, json=False)
+    Screen().say(f"Report: {path}")
+    raise typer.Exit(0 if run.ok else 1)
+
+
+@app.command()
+def explain(
+    name: StudyName, claim_id: Annotated[str, Argument(metavar="CLAIM")], root: RootOption = None
+) -> None:
+    """Recompute one claim, and say what is stated, computed, assumed and not established."""
+    from claimdiff._model import Verification
+    from claimdiff._output import terminal
+    from claimdiff._runner import run_study
+    from claimdiff._study import load_study
+
+    study = load_study(_root(root), name)
+    claim = study.claim(claim_id)
+    with _progress() as progress:
+        verification = Verification.of(study, run_study(study, progress, only=claim))
+    [outcome] = (outcome for outcome in verification.outcomes if outcome.claim is claim)
+    terminal.explain(terminal.Screen(), verification, outcome)
+    raise typer.Exit(int(outcome.verdict.fails(strict=False)))
+
+
+def _show(run: "Run", json: bool) -> None:
+    from claimdiff._output.github import tell_github
+    from claimdiff._output.json_form import as_json
+    from claimdiff._output.terminal import Screen, show_run
+
     if json:
         print(as_json(run))
     else:
         show_run(Screen(), run)
-    raise typer.Exit(0 if run.ok else 1)
+    tell_github(run, sys.stderr if json else sys.stdout)
 
 
 def _root(given: Path | None) -> "Root":

@@ -65,9 +65,7 @@ class Verification:
 
     def data_files(self, outcome: Outcome) -> list[str]:
         """The names of the result files behind a claim."""
-        claim = outcome.claim
-        stems = dict.fromkeys([claim.experiment, *(it.experiment for it in claim.alternative)])
-        runs = (self.fresh.scripts[stem] for stem in stems if stem in self.fresh.scripts)
+        runs = filter(None, map(self.fresh.scripts.get, outcome.claim.scripts))
         return [name for run in runs for name in run.files if not name.endswith(".svg")]
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from claimdiff._schema import NAME, Checker
+from claimdiff._schema import NAME, Checker, Claim
 from claimdiff._study import Study
 from claimdiff._values import Value, spell
 
@@ -53,24 +53,30 @@ class Fresh:
         return {name: data for run in self.scripts.values() for name, data in run.files.items()}
 
 
-def run_study(study: Study, progress: Callable[[str], None] = lambda _: None) -> Fresh:
+def run_study(
+    study: Study, progress: Callable[[str], None] = lambda _: None, only: Claim | None = None
+) -> Fresh:
+    """Run every script and checker, or `only` the scripts that one claim needs."""
     began = time.monotonic()
+    chosen = [script for script in study.scripts() if not only or script.stem in only.scripts]
     with TemporaryDirectory(prefix="claimdiff-") as name:
         folder = Path(name)
-        ends = _run_scripts(study, folder, progress)
+        ends = _run_scripts(study, chosen, folder, progress)
         scripts: dict[str, ScriptRun] = {}
-        for script in study.scripts():
+        for script in chosen:
             run = _collect(folder, script.stem, ends.get(script.stem), study.ledger.timeout)
             if shared := [n for other in scripts.values() for n in other.files if n in run.files]:
                 run.failure = f"wrote {shared[0]}, which another script also wrote"
             scripts[script.stem] = run
-        checkers = [_check(study, checker, folder) for checker in study.ledger.checker]
+        checkers = [_check(study, checker, folder) for checker in study.ledger.checker if not only]
     return Fresh(scripts, checkers, time.monotonic() - began)
 
 
-def _run_scripts(study: Study, folder: Path, progress: Callable[[str], None]) -> dict[str, Any]:
+def _run_scripts(
+    study: Study, scripts: list[Path], folder: Path, progress: Callable[[str], None]
+) -> dict[str, Any]:
     """Scripts that name a preloaded module wait for it; the others use the idle cores meanwhile."""
-    scripts, preload = study.scripts(), study.ledger.preload
+    preload = study.ledger.preload
     slow = [s for s in scripts if any(module.encode() in s.read_bytes() for module in preload)]
     quick = [script for script in scripts if script not in slow]
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -101,6 +101,12 @@ class Claim(_Table):
     alternative: list[Alternative] = []
     erratum: Erratum | None = None
 
+    @property
+    def scripts(self) -> list[str]:
+        """The experiments that this claim reads, its own first."""
+        names = [self.experiment, *(other.experiment for other in self.alternative)]
+        return list(dict.fromkeys(filter(None, names)))
+
     @model_validator(mode="before")
     @classmethod
     def _decimals_are_rounded(cls, table: Any) -> Any:

@@ -42,6 +42,10 @@ class Study:
         return f"paper/{self.name}.toml"
 
     @property
+    def notebook_file(self) -> str:
+        return f"paper/{self.name}.ipynb"
+
+    @property
     def experiments(self) -> Path:
         return self.root.path / "experiments" / self.name
 
@@ -57,6 +61,13 @@ class Study:
 
     def result_file(self, name: str) -> str:
         return f"results/{self.name}/{name}"
+
+    def claim(self, claim_id: str) -> Claim:
+        claims = {claim.id: claim for claim in self.ledger.claim}
+        if claim_id not in claims:
+            hint = suggestion(claim_id, claims) or f" Its claims: {', '.join(claims) or 'none'}."
+            raise BadInput(f"{self.ledger_file} has no claim {claim_id!r}.{hint}")
+        return claims[claim_id]
 
     def line(self, claim: Claim) -> int:
         """The ledger line of the claim's stated value, or of the claim if it has none."""

@@ -103,6 +103,24 @@ class Outcome:
             remarks.append((label, f"{reading.reading} → {show(reading.computed)}{outcome}"))
         return remarks
 
+    def caveats(self) -> list[str]:
+        """What this outcome does not establish."""
+        general = {
+            "bounded": f"Nothing was checked beyond this range: {self.scope}. It is not a proof.",
+            "sampled": "Only a sample was checked. It is not a proof.",
+            None: "The ledger does not say what kind of evidence this is.",
+            Verdict.RECONSTRUCTED: "It does not show that the author made the same choices.",
+            Verdict.PARAMETER: "An input was matched. That confirms no result.",
+            Verdict.FINDING: "There is no stated value to confirm it.",
+            Verdict.UNCHECKED: "Nothing was established, for or against.",
+            Verdict.ERROR: "Nothing was established, for or against.",
+        }
+        kinds = [self.verdict] if self.evidence == "none" else [self.claim.evidence, self.verdict]
+        found = [self.claim.limits, *(general.get(kind, "") for kind in kinds)]
+        return [text for text in found if text] or [
+            "Nothing beyond the statement, as the ledger words it and the script computes it."
+        ]
+
 
 class _NoValue(Exception):
     pass

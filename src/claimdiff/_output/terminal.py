@@ -42,7 +42,7 @@ class Screen:
 
     def labelled(self, items: Iterable[tuple[str, str]], indent: int) -> None:
         for label, text in items:
-            self.say(f"{label}: {one_line(text)}", indent=indent)
+            self.say(one_line(f"{label}: {text}" if label else text), indent=indent)
 
 
 def show_run(screen: Screen, run: Run) -> None:
@@ -57,6 +57,35 @@ def show_run(screen: Screen, run: Run) -> None:
             "If the change is meant, run `claimdiff verify --update`.",
             "bold red",
         )
+
+
+def explain(screen: Screen, verification: Verification, outcome: Outcome) -> None:
+    study, claim = verification.study, outcome.claim
+    screen.say(f"{claim.id}: {outcome.verdict} ({outcome.verdict.meaning})", _style(outcome))
+    remarks = outcome.remarks()
+    sections = {
+        "What is stated": [
+            ("Statement", claim.statement),
+            ("Value", "nothing; this is our own" if claim.stated is None else outcome.stated_text),
+            ("Place", claim.where),
+            ("Source", study.ledger.citation if claim.kind != "finding" else ""),
+            ("Ledger", f"{study.ledger_file}:{study.line(claim)}"),
+        ],
+        "What was computed, just now": [
+            ("Value", outcome.computed_text),
+            ("Evidence", outcome.evidence),
+            ("Method", claim.method),
+            *(remark for remark in remarks if remark[0] != "Assumes"),
+            ("This run", outcome.note),
+            ("Script", ", ".join(map(study.script_file, claim.scripts))),
+            ("Data", ", ".join(map(study.result_file, verification.data_files(outcome)))),
+        ],
+        "What is assumed": [("", it) for it in claim.assumptions or ["Nothing is recorded."]],
+        "What this does not establish": [("", caveat) for caveat in outcome.caveats()],
+    }
+    for title, items in sections.items():
+        screen.say(f"\n{title}", "bold")
+        screen.labelled([(label, text) for label, text in items if text], indent=2)
 
 
 def _show_study(screen: Screen, verification: Verification) -> None:

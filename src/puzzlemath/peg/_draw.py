@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from html import escape
+from itertools import cycle
 
 from puzzlemath.peg._board import TRIANGULAR, Board, Hole, Jump, Position
 from puzzlemath.peg._play import play
 
 _CELL = 40
 _INK, _ACCENT, _FAINT = "#1f2937", "#b45309", "#d1d5db"
+# The "light" scheme of Paul Tol, whose tints colour-blind readers can tell apart.
+_TINTS = "#eedd88 #77aadd #ee8866 #ffaabb #99ddff #44bb99 #bbcc33 #aaaa00 #dddddd"
 
 
 def board_svg(
@@ -23,7 +26,7 @@ def board_svg(
     """One board: pegs, an arrow for `jump`, text and colour in holes, a frame round `marked`."""
     centres, width, height = _layout(board)
     labels, fills = labels or {}, fills or {}
-    parts = [_pegs(centres, pegs, jump)] if pegs or not labels else []
+    parts = [_pegs(centres, pegs, jump)]
     for hole, (x, y) in centres.items():
         if hole in marked:
             parts.append(
@@ -37,6 +40,17 @@ def board_svg(
     return _svg(width, height, title, "".join(parts))
 
 
+def class_svg(
+    board: Board, sums: Mapping[Hole, Sequence[str]], *, marked: Collection[Hole] = ()
+) -> str:
+    """Each hole labelled with its sums, spelled as in `puzzlemath.peg.sums`, and tinted by them."""
+    labels = {h: ",".join(s).replace("w^2", "ω²").replace("w", "ω") for h, s in sums.items()}
+    tints = dict(zip(sorted(set(labels.values())), cycle(_TINTS.split())))
+    fills = {hole: tints[label] for hole, label in labels.items()}
+    title = "Holes labelled by their sums"
+    return board_svg(board, title=title, labels=labels, fills=fills, marked=marked)
+
+
 def step_svgs(board: Board, start: Position, jumps: Sequence[Jump]) -> list[str]:
     """The start, then the board after each jump, with that jump's arrow."""
     return [
@@ -48,11 +62,11 @@ def step_svgs(board: Board, start: Position, jumps: Sequence[Jump]) -> list[str]
 def strip_svg(board: Board, start: Position, jumps: Sequence[Jump], *, columns: int = 8) -> str:
     """Every step of a game in one picture, read in rows."""
     centres, width, height = _layout(board)
-    width, height = width + _CELL // 2, height + 3 * _CELL // 2
+    width, height = width + _CELL, height + 2 * _CELL
     steps = _steps(board, start, jumps)
     parts = [
         f'<g transform="translate({i % columns * width} {i // columns * height})">'
-        f"{_pegs(centres, pegs, jump)}{_text(width // 2 - 10, height - 28, label, 32)}</g>\n"
+        f"{_pegs(centres, pegs, jump)}{_text((width - _CELL) // 2, height - _CELL, label, 36)}</g>\n"
         for i, (label, pegs, jump) in enumerate(steps)
     ]
     across, down = min(columns, len(steps)), -(-len(steps) // columns)

@@ -1,0 +1,1 @@
+"""build/report.html: one page that opens offline."""

@@ -1,0 +1,77 @@
+"""What a study's notebook calls to read the fresh results and to put pictures in the report.
+
+Under `claimdiff report` the notebook's working folder holds the fresh result files. To work on
+a notebook by hand, change its working folder to results/STUDY/.
+"""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from claimdiff._report.embed import data_uri
+
+__all__ = ["figure", "grid", "rows", "stepper", "values"]
+
+
+@dataclass(frozen=True)
+class _Html:
+    html: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def values(script: str) -> Any:
+    """The values that a script saved, such as `values("03_classes")`."""
+    return json.loads(Path(f"{script}.json").read_bytes())
+
+
+def rows(table: str) -> list[dict[str, str]]:
+    """The rows of a saved table, as text."""
+    with open(f"{table}.csv", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def figure(picture: Any, caption: str) -> object:
+    """A picture with its caption. It may be SVG text, an SVG file's Path or a matplotlib Figure."""
+    if isinstance(picture, Path):
+        svg = picture.read_bytes()
+    elif isinstance(picture, str):
+        svg = picture.encode()
+    else:
+        buffer = io.BytesIO()
+        picture.savefig(buffer, format="svg", bbox_inches="tight")
+        svg = buffer.getvalue()
+    return _Html(
+        f'<figure><img src="{data_uri(svg, "image/svg+xml")}" alt="{escape(caption)}">'
+        f"<figcaption>{escape(caption)}</figcaption></figure>"
+    )
+
+
+def stepper(frames: Sequence[str], captions: Sequence[str], title: str) -> object:
+    """SVG frames to step through. In print, or without JavaScript, they form a strip."""
+    items = "".join(
+        f"<li>{svg}<span>{escape(caption)}</span></li>"
+        for svg, caption in zip(frames, captions, strict=True)
+    )
+    return _Html(
+        f'<figure class="stepper"><figcaption>{escape(title)}</figcaption><ol>{items}</ol></figure>'
+    )
+
+
+def grid(header: Sequence[object], body: Sequence[Sequence[object]], caption: str) -> object:
+    """A table with its caption."""
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+    return _Html(
+        f'<figure class="wide"><div class="scroll" tabindex="0"><table><thead>{line("th", header)}'
+        f"</thead><tbody>{''.join(line('td', row) for row in body)}</tbody></table></div>"
+        f"<figcaption>{escape(caption)}</figcaption></figure>"
+    )
