@@ -1,14 +1,14 @@
-"""Boards as SVG. The text is the same on every machine, and needs no style sheet or id."""
+"""Boards as SVG."""
 
 from collections.abc import Collection, Mapping, Sequence
 from html import escape
 from itertools import cycle
 
+from puzzlemath._svg import ACCENT, FAINT, INK, svg, text
 from puzzlemath.peg._board import TRIANGULAR, Board, Hole, Jump, Position
 from puzzlemath.peg._play import play
 
 _CELL = 40
-_INK, _ACCENT, _FAINT = "#1f2937", "#b45309", "#d1d5db"
 # The "light" scheme of Paul Tol, whose tints colour-blind readers can tell apart.
 _TINTS = "#eedd88 #77aadd #ee8866 #ffaabb #99ddff #44bb99 #bbcc33 #aaaa00 #dddddd"
 
@@ -31,13 +31,13 @@ def board_svg(
         if hole in marked:
             parts.append(
                 f'<rect x="{x - 19}" y="{y - 19}" width="38" height="38" fill="none" '
-                f'stroke="{_INK}" stroke-width="2.5"/>'
+                f'stroke="{INK}" stroke-width="2.5"/>'
             )
         if hole in labels:
             fill = escape(fills.get(hole, "#fff"))
             parts.append(f'<circle cx="{x}" cy="{y}" r="17" fill="{fill}" stroke="#6b7280"/>')
-            parts.append(_text(x, y + 4, labels[hole], 11))
-    return _svg(width, height, title, "".join(parts))
+            parts.append(text(x, y + 4, labels[hole], 11))
+    return svg(width, height, title, "".join(parts))
 
 
 def class_svg(
@@ -62,16 +62,16 @@ def step_svgs(board: Board, start: Position, jumps: Sequence[Jump]) -> list[str]
 def strip_svg(board: Board, start: Position, jumps: Sequence[Jump], *, columns: int = 8) -> str:
     """Every step of a game in one picture, read in rows."""
     centres, width, height = _layout(board)
-    width, height = width + _CELL, height + 2 * _CELL
+    middle, width, height = width // 2, width + _CELL, height + 2 * _CELL
     steps = _steps(board, start, jumps)
     parts = [
         f'<g transform="translate({i % columns * width} {i // columns * height})">'
-        f"{_pegs(centres, pegs, jump)}{_text((width - _CELL) // 2, height - _CELL, label, 36)}</g>\n"
+        f"{_pegs(centres, pegs, jump)}{text(middle, height - _CELL, label, 36)}</g>\n"
         for i, (label, pegs, jump) in enumerate(steps)
     ]
     across, down = min(columns, len(steps)), -(-len(steps) // columns)
     title = f"{len(jumps)} jumps, pegs left: {len(steps[-1][1])}"
-    return _svg(across * width, down * height, title, "".join(parts), shrink=3)
+    return svg(across * width, down * height, title, "".join(parts), shrink=3)
 
 
 def _steps(
@@ -95,7 +95,7 @@ def _pegs(centres: dict[Hole, tuple[int, int]], pegs: Position, jump: Jump | Non
     """Round-capped strokes of no length are dots: a fifth of the bytes that circles take."""
     drawing = ""
     empty = centres.keys() - pegs
-    for name, holes, colour, size in (("holes", empty, _FAINT, 12), ("pegs", pegs, _INK, 28)):
+    for name, holes, colour, size in (("holes", empty, FAINT, 12), ("pegs", pegs, INK, 28)):
         dots = "".join("M{} {}h0".format(*centres[hole]) for hole in sorted(holes))
         drawing += (
             f'<path class="{name}" d="{dots}" stroke="{colour}" stroke-width="{size}" '
@@ -107,19 +107,6 @@ def _pegs(centres: dict[Hole, tuple[int, int]], pegs: Position, jump: Jump | Non
         x, y = x1 - 2 * dx, y1 - 2 * dy
         drawing += (
             f'<path d="M{x0} {y0}L{x} {y}m{dy - dx} {-dx - dy}L{x} {y}l{-dx - dy} {dx - dy}" '
-            f'fill="none" stroke="{_ACCENT}" stroke-width="5" stroke-linecap="round"/>'
+            f'fill="none" stroke="{ACCENT}" stroke-width="5" stroke-linecap="round"/>'
         )
     return drawing
-
-
-def _text(x: int, y: int, text: str, size: int) -> str:
-    return f'<text x="{x}" y="{y}" font-size="{size}">{escape(text)}</text>'
-
-
-def _svg(width: int, height: int, title: str, body: str, shrink: int = 1) -> str:
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-        f'width="{width // shrink}" height="{height // shrink}" role="img" '
-        f'font-family="sans-serif" text-anchor="middle"><title>{escape(title)}</title>\n'
-        f'<rect width="{width}" height="{height}" fill="#fff"/>{body}</svg>\n'
-    )
