@@ -1,11 +1,13 @@
 PYTHON ?= python3
 STUDY ?= peg
 BIN := .venv/bin
+# PAPER=file audits the ledger too. The shell reads it, so the name may hold spaces or quotes.
+WITH_PAPER := $(if $(PAPER),--paper "$$PAPER")
 
 .PHONY: verify verify-all results report test lint bench setup
 
 verify: .venv/ready
-	@$(BIN)/python -m claimdiff verify $(STUDY)
+	@$(BIN)/python -m claimdiff verify $(STUDY) $(WITH_PAPER)
 
 verify-all: .venv/ready
 	@$(BIN)/python -m claimdiff verify --all --junit build/junit.xml
@@ -14,7 +16,7 @@ results: .venv/ready
 	@$(BIN)/python -m claimdiff verify $(STUDY) --update
 
 report: .venv/ready
-	@$(BIN)/python -m claimdiff report $(STUDY)
+	@$(BIN)/python -m claimdiff report $(STUDY) $(WITH_PAPER)
 
 test: .venv/ready
 	$(BIN)/python -m pytest -n auto --dist worksteal
@@ -27,6 +29,7 @@ lint: .venv/ready
 
 bench: .venv/ready
 	$(BIN)/python benchmarks/verify.py
+	$(BIN)/python benchmarks/audit.py
 
 setup: .venv/ready
 

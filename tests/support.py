@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from claimdiff._values import number, precision, spell
+
 REPO = Path(__file__).resolve().parents[1]
 
 LEDGER = """\
@@ -111,3 +113,17 @@ def shared(name):
     if not path.exists():
         pytest.skip(f"needs ../shared/{name}, which is not part of the repository")
     return path
+
+
+def changed(value):
+    """Every value that differs from this one in a single place."""
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, list):
+        edits = [(i, new) for i, old in enumerate(value) for new in changed(old)]
+        return [value[:-1], *([*value[:i], new, *value[i + 1 :]] for i, new in edits)]
+    if isinstance(value, dict):
+        return [{**value, key: new} for key, old in value.items() for new in changed(old)]
+    if number(value) is not None:
+        return [spell(number(value) + (precision(value) or 1))]
+    return [f"{value}?"]

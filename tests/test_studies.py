@@ -5,29 +5,14 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from support import REPO, copy_study, run, snapshot
+from support import REPO, changed, copy_study, run, snapshot
 
 from claimdiff._model import Run, Verification
 from claimdiff._output.terminal import Screen, show_run
 from claimdiff._study import Root, select_studies
-from claimdiff._values import number, precision, spell
 from claimdiff._verify import reconcile, result_files
 
 STUDIES = select_studies(Root(REPO), [], everything=False)
-
-
-def changed(value):
-    """Every value that differs from this one in a single place."""
-    if isinstance(value, bool):
-        return [not value]
-    if isinstance(value, list):
-        edits = [(i, new) for i, old in enumerate(value) for new in changed(old)]
-        return [value[:-1], *([*value[:i], new, *value[i + 1 :]] for i, new in edits)]
-    if isinstance(value, dict):
-        return [{**value, key: new} for key, old in value.items() for new in changed(old)]
-    if number(value) is not None:
-        return [spell(number(value) + (precision(value) or 1))]
-    return [f"{value}?"]
 
 
 @pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.name)
@@ -78,6 +63,8 @@ def test_a_broken_jump_rule_is_caught(tmp_path):
     text = board.read_text("utf-8")
     board.write_text(text.replace("x + 2 * dx, y + 2 * dy", "x + 3 * dx, y + 3 * dy"), "utf-8")
     root = copy_study("peg", tmp_path / "root")
+    searches = root / "experiments/peg/_searches.py"  # Hopeless searches may give up early.
+    searches.write_text(searches.read_text("utf-8") + "LIMIT = 20_000\n", "utf-8")
     done = run("claimdiff", "verify", "--json", cwd=root, env={"PYTHONPATH": str(source)})
     verdicts = {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
     assert done.returncode == 1

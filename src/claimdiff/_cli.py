@@ -30,6 +30,10 @@ RootOption = Annotated[
 ]
 All = Annotated[bool, Option("--all", help="Every study, and the index results/README.md.")]
 Strict = Annotated[bool, Option("--strict", help="Fail on `reconstructed` and `erratum` too.")]
+Paper = Annotated[
+    Path | None, Option(metavar="FILE", help="Also audit the ledger against this document.")
+]
+DocumentFile = Annotated[Path, Argument(metavar="FILE", help="Plain text, Markdown or LaTeX.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 
 
@@ -55,6 +59,7 @@ def verify(
     junit: Annotated[
         Path | None, Option(metavar="FILE", help="Write JUnit XML, a test case for each claim.")
     ] = None,
+    paper: Paper = None,
 ) -> None:
     """Recompute every claim, and compare with the ledger and the stored results."""
     from claimdiff import _verify
@@ -70,6 +75,7 @@ def verify(
             update=update,
             out=out,
             check_index=everything,
+            paper=paper,
             progress=progress,
         )
     _show(run, json)
@@ -80,7 +86,11 @@ def verify(
 
 @app.command()
 def report(
-    names: Studies = None, everything: All = False, root: RootOption = None, strict: Strict = False
+    names: Studies = None,
+    everything: All = False,
+    root: RootOption = None,
+    strict: Strict = False,
+    paper: Paper = None,
 ) -> None:
     """Verify, and write build/report.html: one page that opens offline."""
     from claimdiff import _verify
@@ -90,7 +100,9 @@ def report(
 
     studies = select_studies(_root(root), names or [], everything)
     with _progress() as progress:
-        run = _verify.verify(studies, strict=strict, check_index=everything, progress=progress)
+        run = _verify.verify(
+            studies, strict=strict, check_index=everything, paper=paper, progress=progress
+        )
         progress("drawing the report")
         path = write_report(run)
     _show(run, json=False)
@@ -115,6 +127,40 @@ def explain(
     [outcome] = (outcome for outcome in verification.outcomes if outcome.claim is claim)
     terminal.explain(terminal.Screen(), verification, outcome)
     raise typer.Exit(int(outcome.verdict.fails(strict=False)))
+
+
+@app.command()
+def audit(
+    name: StudyName,
+    file: DocumentFile,
+    root: RootOption = None,
+    asides: Annotated[bool, Option("--list", help="List every number that is set aside.")] = False,
+    json: Json = False,
+) -> None:
+    """Check that the ledger says what your copy of the document says, and misses no number."""
+    from json import dumps
+
+    from claimdiff._audit import compare
+    from claimdiff._audit.document import Document
+    from claimdiff._output.audit import as_data
+    from claimdiff._output.terminal import Screen, show_audit
+    from claimdiff._study import load_study
+
+    result = compare.audit(load_study(_root(root), name), Document.read(file))
+    if json:
+        print(dumps(as_data(result, asides), indent=2))
+    else:
+        show_audit(Screen(), result, asides)
+    raise typer.Exit(0 if result.ok else 1)
+
+
+@app.command()
+def init(name: StudyName, file: DocumentFile, root: RootOption = None) -> None:
+    """Start a study of your own document: a draft ledger and a first experiment."""
+    from claimdiff._draft import write_draft
+    from claimdiff._output.terminal import Screen
+
+    Screen().say(write_draft(root or Path(), name, file))
 
 
 def _show(run: "Run", json: bool) -> None:

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from claimdiff._runner import Fresh
 from claimdiff._study import Study
 from claimdiff._verdicts import Outcome, Verdict, judge
+
+if TYPE_CHECKING:
+    from claimdiff._audit.compare import Audit
 
 
 class Problem(NamedTuple):
@@ -35,6 +38,7 @@ class Verification:
     strict: bool
     drift: list[Drift] = field(default_factory=list)
     stored: list[str] = field(default_factory=list)
+    audit: "Audit | None" = None
 
     @classmethod
     def of(cls, study: Study, fresh: Fresh, strict: bool = False) -> "Verification":
@@ -47,7 +51,9 @@ class Verification:
 
     @property
     def ok(self) -> bool:
-        return not (self.failures or self.problems or self.drift)
+        return not (
+            self.failures or self.problems or self.drift or (self.audit and self.audit.faults)
+        )
 
     @property
     def complete(self) -> bool:

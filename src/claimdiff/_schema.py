@@ -45,6 +45,8 @@ File = Annotated[
 ]
 Module = Annotated[str, _matching(r"\w+(\.\w+)*", "must be a module's name")]
 Text = Annotated[str, _matching(r"(?s).*\S.*", "must not be blank")]
+Hash = Annotated[str, _matching("[0-9a-f]{64}", "must be a SHA-256 in lower-case hex")]
+Mentions = dict[Annotated[Text, Field(max_length=200)], Annotated[int, Field(gt=0)]]
 Stated = Annotated[Any, BeforeValidator(_spelled)]
 
 
@@ -100,6 +102,7 @@ class Claim(_Table):
     reading: Text | None = None
     alternative: list[Alternative] = []
     erratum: Erratum | None = None
+    mentions: Mentions = {}
 
     @property
     def scripts(self) -> list[str]:
@@ -119,7 +122,7 @@ class Claim(_Table):
         needs, refuses = {
             "claim": ("experiment key stated", "reason"),
             "parameter": ("experiment key stated", "reason erratum assumptions"),
-            "finding": ("experiment key", "reason erratum stated"),
+            "finding": ("experiment key", "reason erratum stated mentions"),
             "unchecked": ("reason", "key erratum evidence alternative"),
         }[self.kind]
         for key in needs.split():
@@ -150,6 +153,21 @@ class Figure(_Table):
     caption: Text
 
 
+class Aside(_Table):
+    """Numbers in the document that are no claim."""
+
+    reason: Text
+    mentions: Mentions
+
+
+class Edition(_Table):
+    """The copy of the document that was last audited."""
+
+    edition: Text
+    sha256: Hash
+    text_sha256: Hash
+
+
 class Ledger(_Table):
     format: int
     title: str = ""
@@ -160,3 +178,5 @@ class Ledger(_Table):
     claim: list[Claim] = []
     checker: list[Checker] = []
     figure: list[Figure] = []
+    aside: list[Aside] = []
+    audit: Edition | None = None

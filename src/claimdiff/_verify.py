@@ -21,6 +21,7 @@ def verify(
     update: bool = False,
     out: Path | None = None,
     check_index: bool = False,
+    paper: Path | None = None,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Run:
     root = studies[0].root
@@ -28,9 +29,18 @@ def verify(
         raise BadInput("the installed studies are never written to: use --out DIR, not --update")
     if out and any(_overlaps(out / study.name, root.path / "results") for study in studies):
         raise BadInput(f"{out}: --out may not write into results/; that is what --update is for")
+    audited = None
+    if paper:
+        from claimdiff._audit.compare import audit
+        from claimdiff._audit.document import Document
+
+        if len(studies) > 1:
+            raise BadInput("--paper is one study's document: name that study")
+        audited = audit(studies[0], Document.read(paper))
     run = Run([])
     for study in studies:
         verification = Verification.of(study, run_study(study, progress), strict)
+        verification.audit = audited
         _keep_logs(verification)
         reconcile(verification, update)
         if out:

@@ -35,7 +35,7 @@ def test_ci_outputs_show_what_broke(project):
     assert "::error file=paper/demo.toml,line=11,title=mismatch in sum::stated 386" in done.stderr
     assert summary.read_text("utf-8").startswith("earlier step\n## FAILED: Squares")
     suite = ElementTree.parse(project.path / "out/j.xml").find("testsuite")
-    cases = {case.get("name"): case[0].tag for case in suite}
+    cases = {case.get("name"): case[0].tag for case in suite.iter("testcase")}
     assert cases == {"sum": "failure", "odd": "system-out", "age": "skipped"}
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["3", "1", "1"]
 

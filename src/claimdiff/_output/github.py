@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TextIO
 
 from claimdiff._model import Run
+from claimdiff._output.audit import SHOWN_FAULTS
 from claimdiff._output.markdown import summary_page
 from claimdiff._output.text import printable
 
@@ -28,6 +29,11 @@ def _annotations(run: Run) -> list[str]:
             message = it.problem or it.verdict.meaning
             faults.append((study.ledger_file, study.line(it.claim), title, message))
         faults += [(file, 1, "failure", message) for file, message in verification.problems]
+        if audit := verification.audit:
+            faults += [
+                (study.ledger_file, fault.line, "audit", ": ".join(audit.describe(fault)))
+                for fault in audit.faults[:SHOWN_FAULTS]
+            ]
     faults += [(it.file, 1, "drift", f"{it.file} is {it.kind}\n{it.diff}") for it in run.all_drift]
 
     root = run.studies[0].study.root.path

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from claimdiff._model import Run, Verification
+from claimdiff._output.audit import as_data
 from claimdiff._verdicts import Outcome
 
 
@@ -13,6 +14,7 @@ def as_json(run: Run) -> str:
         "ok": run.ok,
         "drift": [drift.file for drift in run.all_drift],
         "problems": [problem._asdict() for study in run.studies for problem in study.problems],
+        "audits": {it.study.name: it.audit and as_data(it.audit) for it in run.studies},
         "claims": [_claim(study, outcome) for study in run.studies for outcome in study.outcomes],
     }
     return json.dumps(document, indent=2)

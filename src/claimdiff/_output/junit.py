@@ -3,6 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from claimdiff._model import Drift, Problem, Run, Verification
+from claimdiff._output import audit
 from claimdiff._output.text import printable
 from claimdiff._verdicts import Outcome, Verdict
 
@@ -14,7 +15,12 @@ def as_junit(run: Run) -> bytes:
         suite = SubElement(suites, "testsuite", name=verification.study.name, time=seconds)
         for outcome in verification.outcomes:
             _claim_case(suite, verification, outcome)
+        if verification.audit and not verification.audit.ok:
+            case = SubElement(suite, "testcase", classname=verification.study.name, name="(audit)")
+            failure = SubElement(case, "failure", message=audit.status(verification.audit))
+            failure.text = "\n".join(audit.fault_lines(verification.audit))
         _file_cases(suite, verification.problems, verification.drift)
+        SubElement(suite, "system-out").text = audit.status(verification.audit)
     if run.drift:
         _file_cases(SubElement(suites, "testsuite", name="results"), [], run.drift)
     counted = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}

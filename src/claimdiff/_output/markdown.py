@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from claimdiff._model import Run, Verification
+from claimdiff._output import audit
 from claimdiff._output.text import one_line
 from claimdiff._verdicts import Outcome
 
@@ -42,6 +43,10 @@ def study_page(verification: Verification) -> str:
         *_section("Errata, assumptions and what was not checked", _remarks(verification.outcomes)),
         *_section("What the checks do not establish", _limits(verification)),
         *_section("Independent checks", _checkers(verification)),
+        "## Audit",
+        escape(audit.record(study)),
+        "The document is not in this repository, so this page does not rest on a new audit. To "
+        f"run one on your own copy: `claimdiff audit {study.name} FILE`.",
         *_section("Pictures", _figures(verification)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -56,6 +61,8 @@ def summary_page(run: Run) -> str:
         blocks += [
             f"## {'OK' if it.ok else 'FAILED'}: {escape(it.study.title)}",
             f"{it.totals_text}.",
+            audit.status(it.audit),
+            *(f"- {escape(line)}" for line in (audit.fault_lines(it.audit) if it.audit else [])),
             *_remarks(it.failures),
             *(f"**Failure:** {escape(' '.join(problem))}" for problem in it.problems),
             *_remarks(doubts),

@@ -1,14 +1,19 @@
 """Verdicts in the terminal."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
 from claimdiff._model import Drift, Run, Verification
+from claimdiff._output import audit as audit_text
 from claimdiff._output.text import one_line, printable, shortened
 from claimdiff._verdicts import Outcome, Verdict
+
+if TYPE_CHECKING:
+    from claimdiff._audit.compare import Audit
 
 _COLOURS = {
     Verdict.REPRODUCED: "green",
@@ -59,6 +64,19 @@ def show_run(screen: Screen, run: Run) -> None:
         )
 
 
+def show_audit(screen: Screen, audit: "Audit", with_asides: bool = False) -> None:
+    for line in audit_text.aside_lines(audit) if with_asides else []:
+        screen.say(line)
+    screen.say("\n".join(["Set aside:", *(audit_text.aside_totals(audit) or ["  nothing"])]))
+    for line in audit_text.fault_lines(audit):
+        screen.say(line, "red")
+    screen.say(audit_text.edition_remark(audit))
+    if audit.ok and not audit.same_edition:
+        screen.say(f"To record this one, put these lines at the end of {audit.study.ledger_file}:")
+        screen.say(audit_text.edition_table(audit.document))
+    screen.say(audit_text.status(audit), "bold green" if audit.ok else "bold red")
+
+
 def explain(screen: Screen, verification: Verification, outcome: Outcome) -> None:
     study, claim = verification.study, outcome.claim
     screen.say(f"{claim.id}: {outcome.verdict} ({outcome.verdict.meaning})", _style(outcome))
@@ -101,6 +119,10 @@ def _show_study(screen: Screen, verification: Verification) -> None:
     for checker in verification.fresh.checkers:
         if checker.passed:
             screen.say(f"Independent checker {checker.checker.script}.py: {checker.said}")
+    if verification.audit:
+        show_audit(screen, verification.audit)
+    else:
+        screen.say(audit_text.status(None), "yellow")
     for problem in verification.problems:
         screen.say(one_line(" ".join(problem)), "bold red")
     _show_drift(screen, verification.drift)

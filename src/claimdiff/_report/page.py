@@ -12,9 +12,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from claimdiff._model import Problem, Run, Verification
+from claimdiff._output import audit
 from claimdiff._output.text import one_line, printable, shortened
 from claimdiff._report import provenance
 from claimdiff._report.embed import data_uri
+from claimdiff._report.marked_text import pieces
 from claimdiff._store import write_file
 
 _EMBEDDED_BYTES = 300_000
@@ -47,7 +49,9 @@ def write_report(run: Run) -> Path:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.globals.update(signs=_SIGNS, data_uri=data_uri, preview=_preview)
+    environment.globals.update(
+        signs=_SIGNS, data_uri=data_uri, preview=_preview, pieces=pieces, audit=audit
+    )
     page = environment.get_template("report.html").render(
         run=run,
         pictures=pictures,

@@ -1,0 +1,1 @@
+"""Auditing a ledger against the text of its document."""
