@@ -17,6 +17,7 @@ for target in TARGETS:
 
 # `play` raises at an illegal jump.
 left = {target: play(BOARD, START, jumps)[-1] for target, jumps in solutions.items()}
+reached = sorted(target for target, pegs in left.items() if pegs == {target})
 
 save_table(
     {"target_x": x, "target_y": y, "step": step,
@@ -29,5 +30,6 @@ save_values(
     symmetries=len(symmetries),
     replay_length=common(map(len, solutions.values())),
     pegs_left=common(map(len, left.values())),
-    reached_holes=sorted(target for target, pegs in left.items() if pegs == {target}),
+    reached=len(reached),
+    reached_holes=reached,
 )

@@ -1,0 +1,48 @@
+"""解き方 and 実用的な解法: the recursion, and the method that alternates with the smallest disk."""
+
+from _range import DISKS, RANGE
+
+from claimdiff.experiment import for_all, save_picture, save_table, save_values
+from puzzlemath.hanoi import alternate, legal_moves, play, solve, tops, towers_svg
+
+RIGHT = 2
+CLOCKWISE = 1  # left, middle, right, and round to the left again
+
+best = {n: solve(n, 0, RIGHT) for n in DISKS}
+states = {n: play(n, best[n]) for n in DISKS}  # raises at an illegal move
+runs = {(n, turn): alternate(n, turn) for n in DISKS for turn in (CLOCKWISE, -CLOCKWISE)}
+
+
+def alternates_and_is_forced(n):
+    smallest_on_odd_moves = all((m.disk == 1) == (k % 2 == 1) for k, m in enumerate(best[n], 1))
+    choices = [sum(m.disk > 1 for m in legal_moves(state)) for state in states[n][1:-1]]
+    return smallest_on_odd_moves and set(choices) <= {1}
+
+
+def outcomes(turn):
+    """How the method ends for each tower. It stops once all the disks are on one peg."""
+    return [
+        {"disks": n, "moves": len(runs[n, turn(n)]), "ends_on": runs[n, turn(n)][-1].target}
+        for n in DISKS
+    ]
+
+
+clockwise, other_way = outcomes(lambda n: CLOCKWISE), outcomes(lambda n: -CLOCKWISE)
+by_parity = outcomes(lambda n: CLOCKWISE if n % 2 == 0 else -CLOCKWISE)
+
+shown = play(3, runs[3, CLOCKWISE])
+save_picture(towers_svg([(f"after move {k}" if k else "start", s) for k, s in enumerate(shown)]))
+save_table({"turn": turn, **case} for turn, cases in [(1, clockwise), (-1, other_way)]
+           for case in cases)  # fmt: skip
+save_values(
+    range=RANGE,
+    pegs=len(tops(states[1][0])),
+    recursion=for_all(DISKS, lambda n: states[n][-1] == (RIGHT,) * n),
+    alternation=for_all(DISKS, alternates_and_is_forced),
+    clockwise=for_all(clockwise, lambda case: case["ends_on"] == RIGHT),
+    other_way=for_all(other_way, lambda case: case["ends_on"] == RIGHT),
+    either_peg=for_all(clockwise, lambda case: case["ends_on"] != 0),
+    by_parity=for_all(by_parity, lambda case: case["ends_on"] == RIGHT),
+    moves_as_printed=for_all(by_parity, lambda case: case["moves"] == 2 * case["disks"] - 1),
+    moves_as_power=for_all(by_parity, lambda case: case["moves"] == 2 ** case["disks"] - 1),
+)

@@ -1,0 +1,44 @@
+"""2進数による解析: the C expressions for the two pegs of move n."""
+
+from _range import DISKS, RANGE
+
+from claimdiff.experiment import for_all, save_picture, save_table, save_values
+from puzzlemath.hanoi import play, solve, towers_svg
+
+
+def source(n):
+    return (n & (n - 1)) % 3
+
+
+def target_as_written(n):
+    return ((n | (n - 1)) - 1) % 3
+
+
+def target_corrected(n):
+    return ((n | (n - 1)) + 1) % 3
+
+
+def moves(goal):
+    return [
+        {"disks": disks, "n": n, "from": move.source, "to": move.target}
+        for disks in DISKS
+        for n, move in enumerate(solve(disks, 0, goal(disks)), 1)
+    ]
+
+
+# The expressions do not know the number of disks, so the goal must change with its parity.
+cases = moves(lambda disks: 2 if disks % 2 else 1)
+cases = [{**case, "formula": target_as_written(case["n"])} for case in cases]
+
+start, after = play(3, solve(3))[:2]
+wrong = (target_as_written(1), *start[1:])
+save_picture(towers_svg([(f"as written: {source(1)} to {wrong[0]}", wrong),
+                         (f"corrected: {source(1)} to {target_corrected(1)}", after)]))  # fmt: skip
+save_table(case for case in cases if case["disks"] <= 6)
+save_values(
+    range=RANGE,
+    source=for_all(cases, lambda case: source(case["n"]) == case["from"]),
+    source_to_the_right=for_all(moves(lambda _: 2), lambda case: source(case["n"]) == case["from"]),
+    target=for_all(cases, lambda case: case["formula"] == case["to"]),
+    target_corrected=for_all(cases, lambda case: target_corrected(case["n"]) == case["to"]),
+)

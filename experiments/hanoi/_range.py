@@ -1,0 +1,4 @@
+"""The towers that the scripts check, move by move."""
+
+DISKS = range(1, 15)
+RANGE = f"every move, {DISKS[0]} to {DISKS[-1]} disks"

@@ -1,0 +1,44 @@
+"""必勝のためのとり方: from a heap that shrinks when the nim-sum s is added, take s stones."""
+
+from claimdiff.experiment import for_all, save_picture, save_table, save_values
+from puzzlemath.nim import Move, heaps_svg, nim_sum, positions, take, winning_moves
+
+HEAPS, LARGEST = 3, 15
+EXAMPLE, FROM_THE_GAME = (3, 4, 5), (1, 4, 3)
+
+
+def advice(heaps, stones=lambda h, s: s):
+    """The rule's move in each heap that shrinks."""
+    s = nim_sum(heaps)
+    return [{"heaps": heaps, "from_heap_of": h, "take": stones(h, s)} for h in heaps if h ^ s < h]
+
+
+def move(case):
+    return Move(case["heaps"].index(case["from_heap_of"]), case["take"])
+
+
+def wins(case):
+    return move(case) in winning_moves(case["heaps"])
+
+
+every = positions(HEAPS, LARGEST)
+as_written = [case for heaps in every for case in advice(heaps)]
+corrected = [case for heaps in every for case in advice(heaps, lambda h, s: h - (h ^ s))]
+playable = for_all((case for case in as_written if case["take"] <= case["from_heap_of"]), wins)
+
+bad = playable["counterexample"]
+heaps, [good] = bad["heaps"], winning_moves(bad["heaps"])
+save_picture(heaps_svg([
+    (f"nim-sum {nim_sum(heaps)}", heaps),
+    (f"taking {bad['take']} loses", take(heaps, move(bad))),
+    (f"taking {good.stones} wins", take(heaps, good)),
+]))  # fmt: skip
+save_table({**case, "wins": wins(case)} for case in as_written)
+save_values(
+    range=f"{HEAPS} heaps of up to {LARGEST}",
+    as_a_rule=for_all(as_written, wins),
+    where_possible=playable,
+    in_the_example=for_all(advice(EXAMPLE), wins),
+    in_the_game=for_all(advice(FROM_THE_GAME), wins),
+    corrected=for_all(corrected, wins),
+)
