@@ -93,6 +93,17 @@ class Board:
             if jump.start in position and jump.over in position and jump.to not in position
         ]
 
+    @property
+    def triangular(self) -> bool:
+        return set(self.directions) == set(TRIANGULAR)
+
+    def _repr_svg_(self) -> str:
+        from puzzlemath.peg._draw import board_svg
+        from puzzlemath.peg._names import hole_name
+
+        labels = {hole: hole_name(self, hole) for hole in self.holes}
+        return board_svg(self, labels=labels, title=f"The {self.name} board")
+
 
 _SQUARE_OF_7 = tuple((x, y) for x in range(-3, 4) for y in range(-3, 4))
 
@@ -100,3 +111,4 @@ ENGLISH = Board("english", tuple((x, y) for x, y in _SQUARE_OF_7 if abs(x) <= 1 
 FRENCH = Board("french", tuple((x, y) for x, y in _SQUARE_OF_7 if abs(x) + abs(y) <= 4))
 # The apex is (0, 0); the row that lies r below it runs from (0, -r) to (r, -r).
 TRIANGLE = Board("triangle", tuple((x, -r) for r in range(5) for x in range(r + 1)), TRIANGULAR)
+NAMED = {board.name: board for board in (ENGLISH, FRENCH, TRIANGLE)}

@@ -5,7 +5,7 @@ from html import escape
 from itertools import cycle
 
 from puzzlemath._svg import ACCENT, FAINT, INK, svg, text
-from puzzlemath.peg._board import TRIANGULAR, Board, Hole, Jump, Position
+from puzzlemath.peg._board import Board, Hole, Jump, Position
 from puzzlemath.peg._play import play
 
 _CELL = 40
@@ -83,7 +83,7 @@ def _steps(
 
 def _layout(board: Board) -> tuple[dict[Hole, tuple[int, int]], int, int]:
     """The centre of each hole, and the picture's width and height."""
-    shear, row = (_CELL // 2, 35) if set(board.directions) == set(TRIANGULAR) else (0, _CELL)
+    shear, row = (_CELL // 2, 35) if board.triangular else (0, _CELL)
     points = {(x, y): (x * _CELL + y * shear, -y * row) for x, y in board.holes}
     xs, ys = zip(*points.values(), strict=True)
     left, top = min(xs) - 22, min(ys) - 22

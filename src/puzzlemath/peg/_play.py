@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from puzzlemath.peg._board import Board, Jump, Position
+from puzzlemath.peg._board import Board, Hole, Jump, Position
 
 
 class IllegalJump(ValueError):
@@ -22,6 +22,16 @@ def play(board: Board, start: Position, jumps: Iterable[Jump]) -> list[Position]
             raise IllegalJump(step, jump, reason, pegs)
         positions.append(pegs - {jump.start, jump.over} | {jump.to})
     return positions
+
+
+def as_moves(jumps: Iterable[Jump]) -> list[list[Hole]]:
+    """Runs of jumps by one peg, each as the holes that the peg stands in."""
+    moves: list[list[Hole]] = []
+    for jump in jumps:
+        if not moves or moves[-1][-1] != jump.start:
+            moves.append([jump.start])
+        moves[-1].append(jump.to)
+    return moves
 
 
 def _fault(board: Board, pegs: Position, jump: Jump) -> str | None:

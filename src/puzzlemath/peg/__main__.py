@@ -1,0 +1,3 @@
+from puzzlemath.peg._cli import main
+
+main()

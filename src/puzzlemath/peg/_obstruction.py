@@ -1,0 +1,43 @@
+"""Saying which invariant rules a finish out, in a form that a reader can check by hand."""
+
+from puzzlemath.peg._board import Board, Hole, Position
+from puzzlemath.peg._invariants import allowed_finishes, invariants, separating_invariant
+from puzzlemath.peg._names import by_rows, hole_name
+
+
+def obstruction(board: Board, start: Position, finish: Hole | None) -> str | None:
+    """The reason, or None if the invariants allow the finish."""
+    allowed = allowed_finishes(board, start)
+    if finish in allowed or (finish is None and allowed):
+        return None
+
+    def names(holes: Position) -> str:
+        return " ".join(hole_name(board, hole) for hole in by_rows(board) if hole in holes)
+
+    if finish and (holes := separating_invariant(board, start, frozenset([finish]))):
+        others = f"only {names(frozenset(allowed))}" if allowed else "no hole"
+        return (
+            f"An invariant differs. No jump changes whether the holes {names(holes)} hold an odd "
+            f"or an even number of pegs. They hold {len(holes & start)} at the start, and would "
+            f"hold {int(finish in holes)} at the finish.{_sums(board, start, finish)} "
+            f"The invariants allow {others}."
+        )
+    sets = "; ".join(f"{names(it)} ({len(it & start)} at the start)" for it in invariants(board))
+    return (
+        "An invariant differs for every hole. No jump changes whether each of these sets holds an "
+        f"odd or an even number of pegs, and no lone peg matches them all: {sets}."
+        f"{_sums(board, start, None)}"
+    )
+
+
+def _sums(board: Board, start: Position, finish: Hole | None) -> str:
+    """The same in the paper's terms, where its sums are what differs."""
+    if board.triangular:
+        return ""
+    from puzzlemath.peg.sums import sums
+
+    ours, *lone = sums(board, [start, *([hole] for hole in ([finish] if finish else board.holes))])
+    if ours in lone:
+        return ""
+    theirs = f"the finish has ({', '.join(lone[0])})" if finish else "no lone peg has"
+    return f" In the paper's terms, the start has (A, B) = ({', '.join(ours)}), and {theirs}."

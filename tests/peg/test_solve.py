@@ -1,0 +1,126 @@
+"""`solve` and `replay`, through the API and as commands."""
+
+import doctest
+import json
+from xml.etree import ElementTree
+
+import pytest
+from support import REPO, run
+
+from puzzlemath.peg import ENGLISH, TRIANGLE, Puzzle, _limits, _solve, play, solve
+from puzzlemath.peg.census import plain_levels
+
+
+def pegsol(*arguments, **options):
+    return run("puzzlemath.peg", *arguments, **options)
+
+
+@pytest.mark.parametrize("vacancy", [(0, 0), (0, 1), (0, 2), (0, 3), (1, 1), (1, 2), (1, 3)])
+def test_english_problems_are_solved_exactly_where_the_rule_of_three_allows(vacancy):
+    puzzle = Puzzle.named("english", vacancy)
+    for finish in (hole for hole in ENGLISH.holes if hole[1] % 3 == vacancy[1] % 3):
+        answer = solve(puzzle, finish)
+        if finish[0] % 3 == vacancy[0] % 3:
+            assert play(ENGLISH, puzzle.start, answer.jumps)[-1] == {finish}
+        else:
+            assert (answer.outcome, answer.reason[:20]) == ("impossible", "An invariant differs")
+
+
+@pytest.mark.parametrize("vacancy", ["c1", "d2", "d3"])
+def test_the_french_problems_are_solved(vacancy):
+    assert len(solve(Puzzle.named("french", vacancy)).jumps) == 35
+
+
+def test_the_invariant_in_a_reason_can_be_checked_by_hand():
+    puzzle = Puzzle.named()
+    reason = solve(puzzle, "-3,-1").reason
+    names = reason.split("the holes ")[1].split(" hold")[0].split()
+    holes = {(ord(name[0]) - ord("d"), 4 - int(name[1])) for name in names}
+    assert all(len(holes & set(jump)) % 2 == 0 for jump in ENGLISH.jumps)
+    assert len(holes & puzzle.start) % 2 != ((-3, -1) in holes)
+    assert "the start has (A, B) = (1, 1), and the finish has (w^2, w)" in reason
+    assert "differs for every hole" in solve(Puzzle.named("french")).reason
+
+
+@pytest.mark.parametrize("narrow", [300, 1], ids=["by beam", "by census"])
+def test_triangle_outcomes_match_the_plain_enumerator(monkeypatch, narrow):
+    monkeypatch.setattr(_solve, "_NARROW", narrow)
+    monkeypatch.setattr(_solve, "_MIDDLING", narrow)
+    puzzle = Puzzle.named("triangle", "5")
+    *_, last = plain_levels(TRIANGLE, puzzle.start)
+    answers = {hole: solve(puzzle, hole) for hole in TRIANGLE.holes}
+    assert {TRIANGLE.mask([h]) for h, it in answers.items() if it.outcome == "solved"} == last
+    assert sum("exhaustive search" in it.reason for it in answers.values()) == 4
+    assert not any(it.outcome == "unknown" for it in answers.values())
+
+
+def test_running_out_of_memory_is_unknown_and_never_impossible(monkeypatch):
+    monkeypatch.setattr(_limits, "available_memory", lambda: 0)
+    for name, width in {"_NARROW": 1, "_MIDDLING": 1, "_WIDE": (2,)}.items():
+        monkeypatch.setattr(_solve, name, width)
+    for shortest in (False, True):
+        answer = solve(Puzzle.named("triangle", "5"), "5", shortest=shortest)
+        assert answer.outcome == "unknown"
+        assert "of memory" in answer.reason
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "outcome"),
+    [
+        (["--finish", "-3,0"], 0, "solved"),
+        (["--finish", "d3"], 1, "impossible"),
+        (["--time-limit", "0"], 3, "unknown"),
+    ],
+)
+def test_the_three_outcomes_have_their_exit_codes(flags, code, outcome):
+    done = pegsol("solve", "--json", *flags)
+    assert (done.returncode, json.loads(done.stdout)["outcome"]) == (code, outcome)
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]], ids=["text", "json"])
+def test_solve_pipes_into_replay(form):
+    solved = pegsol("solve", "--board", "french", "--vacate", "c1", "--finish", "e7", *form)
+    done = pegsol("replay", "-", "--finish", "e7", "--json", stdin=solved.stdout)
+    assert done.returncode == 0
+    assert json.loads(done.stdout)["left"] == ["e7"]
+
+
+def test_replay_shows_the_first_illegal_jump(tmp_path):
+    (tmp_path / "s.txt").write_bytes("題\r\nｄ２→ｄ４\r\nd3→d5".encode("cp932"))
+    done = pegsol("replay", "s.txt", "--show", "--svg", "s.svg", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "jump 2, d3-d5: there is no peg to move" in done.stdout
+    assert done.stdout.count("o o o . o o o") == 3
+    assert len(ElementTree.parse(tmp_path / "s.svg").findall("{*}g")) == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "said"),
+    [
+        ([], 0, "31 pegs left"),
+        (["--finish", "d4"], 1, "WRONG ENDING"),
+        (["--vacate", "c1"], 1, "landing hole is not empty"),
+        (["--finish", "a1"], 2, "'a1' is not a hole"),
+        (["--notation", "xy"], 2, "s.txt: line 1"),
+        (["--board", "german"], 2, "not a file, and not one of"),
+        (["--svg", "s.txt"], 2, "would overwrite the input"),
+    ],
+)
+def test_replay_exit_codes(tmp_path, flags, code, said):
+    (tmp_path / "s.txt").write_text("d2-d4")
+    done = pegsol("replay", "s.txt", *flags, cwd=tmp_path)
+    assert done.returncode == code
+    assert said in done.stdout + done.stderr
+
+
+def test_the_examples_in_the_api_page():
+    page = (REPO / "docs/python-api.md").read_text("utf-8").replace("\n```", "\n\n```")
+    examples = doctest.DocTestParser().get_doctest(page, {}, "python-api.md", None, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
+    assert (failed, tried > 10) == (0, True)
+
+
+def test_boards_and_games_display_as_pictures():
+    puzzle = Puzzle.named("triangle")
+    for shown in (TRIANGLE, puzzle, solve(puzzle)):
+        assert ElementTree.fromstring(shown._repr_svg_()).tag.endswith("svg")
