@@ -25,11 +25,13 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 bench: .venv/ready
 	$(BIN)/python benchmarks/verify.py
 	$(BIN)/python benchmarks/audit.py
+	$(BIN)/python benchmarks/solve.py
+	$(BIN)/python benchmarks/census.py $(if $(PEER),--peer "$$PEER")
 
 setup: .venv/ready
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 CLAIMDIFF = [sys.executable, "-m", "claimdiff"]
+PEGSOL = [sys.executable, "-m", "puzzlemath.peg"]
 MAKE_VERIFY = ["make", "--silent", "verify"]
 
 Command = list[str]
