@@ -8,6 +8,7 @@ import argparse
 import shlex
 import statistics
 import time
+from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
 from _timing import CLAIMDIFF, PEGSOL, Cost, compare, measure, show, target
@@ -17,7 +18,7 @@ parser.add_argument("--peer", type=shlex.split)
 peer = parser.parse_args().peer
 
 
-def seconds(work, rounds: int) -> float:
+def seconds(work: Callable[[], object], rounds: int) -> float:
     times = []
     for _ in range(rounds):
         began = time.perf_counter()

@@ -2,7 +2,7 @@
 
 import time
 
-from _timing import MAKE_VERIFY, PEGSOL, compare, measure, show, target
+from _timing import MAKE_VERIFY, PEGSOL, compare, measure, target
 
 from puzzlemath.peg import ENGLISH, FRENCH, Puzzle, hole_name, solve
 
@@ -19,12 +19,13 @@ for board, vacancy in starts + [(FRENCH, name) for name in ("c1", "d2", "d3")]:
         counts[kind] = counts.get(kind, 0) + 1
 
 verify = compare({"make verify": MAKE_VERIFY}, rounds=3)["make verify"]
-show("make verify", verify)
+print(f"make verify: {verify.seconds:.2f} s")
 for kind, (_, flags) in slowest.items():
     cost = measure([*PEGSOL, "solve", *flags], codes=(0, 1))
-    show(f"slowest of {counts[kind]} {' '.join(kind)}", cost)
+    print(f"slowest of {counts[kind]} {' '.join(kind)}: {cost.seconds:.2f} s")
     target("against make verify", cost.seconds / verify.seconds, at_most=2)
 
 measure([*PEGSOL, "solve", "--board", "triangle", "--shortest"])  # compiles, if need be
 for flags in (["--finish", "d4"], ["--vacate", "c3"]):
-    show(f"solve --shortest {' '.join(flags)}", measure([*PEGSOL, "solve", "--shortest", *flags]))
+    cost = measure([*PEGSOL, "solve", "--shortest", *flags])
+    print(f"solve --shortest {' '.join(flags)}: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB")

@@ -1,5 +1,7 @@
 """解き方 and 実用的な解法: the recursion, and the method that alternates with the smallest disk."""
 
+from collections.abc import Callable
+
 from _range import DISKS, RANGE
 
 from claimdiff.experiment import for_all, save_picture, save_table, save_values
@@ -13,13 +15,13 @@ states = {n: play(n, best[n]) for n in DISKS}  # raises at an illegal move
 runs = {(n, turn): alternate(n, turn) for n in DISKS for turn in (CLOCKWISE, -CLOCKWISE)}
 
 
-def alternates_and_is_forced(n):
+def alternates_and_is_forced(n: int) -> bool:
     smallest_on_odd_moves = all((m.disk == 1) == (k % 2 == 1) for k, m in enumerate(best[n], 1))
     choices = [sum(m.disk > 1 for m in legal_moves(state)) for state in states[n][1:-1]]
     return smallest_on_odd_moves and set(choices) <= {1}
 
 
-def outcomes(turn):
+def outcomes(turn: Callable[[int], int]) -> list[dict]:
     """How the method ends for each tower. It stops once all the disks are on one peg."""
     return [
         {"disks": n, "moves": len(runs[n, turn(n)]), "ends_on": runs[n, turn(n)][-1].target}

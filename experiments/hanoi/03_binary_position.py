@@ -9,7 +9,7 @@ states = {disks: play(disks, solve(disks)) for disks in DISKS}
 cases = [{"disks": disks, "n": n} for disks in DISKS for n in range(2**disks)]
 
 
-def by_the_rule(disks, n, padded=True, from_largest=True):
+def by_the_rule(disks: int, n: int, padded: bool = True, from_largest: bool = True) -> tuple:
     digits = format(n, f"0{disks}b" if padded else "b")
     pegs = [2 if digits[0] == "1" else 0]  # the largest disk has moved, or has not
     for i in range(1, len(digits)):
@@ -20,7 +20,7 @@ def by_the_rule(disks, n, padded=True, from_largest=True):
     return tuple(reversed(pegs))
 
 
-def check(**reading):
+def check(**reading: bool) -> dict:
     return for_all(cases, lambda c: by_the_rule(**c, **reading) == states[c["disks"]][c["n"]])
 
 

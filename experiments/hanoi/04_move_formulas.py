@@ -1,24 +1,26 @@
 """2進数による解析: the C expressions for the two pegs of move n."""
 
+from collections.abc import Callable
+
 from _range import DISKS, RANGE
 
 from claimdiff.experiment import for_all, save_picture, save_table, save_values
 from puzzlemath.hanoi import play, solve, towers_svg
 
 
-def source(n):
+def source(n: int) -> int:
     return (n & (n - 1)) % 3
 
 
-def target_as_written(n):
+def target_as_written(n: int) -> int:
     return ((n | (n - 1)) - 1) % 3
 
 
-def target_corrected(n):
+def target_corrected(n: int) -> int:
     return ((n | (n - 1)) + 1) % 3
 
 
-def moves(goal):
+def moves(goal: Callable[[int], int]) -> list[dict]:
     return [
         {"disks": disks, "n": n, "from": move.source, "to": move.target}
         for disks in DISKS

@@ -10,26 +10,26 @@ states = {disks: play(disks, moves[disks]) for disks in DISKS}
 cases = [{"disks": disks, "n": n} for disks in DISKS for n in range(1, 2**disks)]
 
 
-def changed_bit(n):
+def changed_bit(n: int) -> int:
     """Counted from 1, between n − 1 and n in the reflected code."""
     return ((n ^ n >> 1) ^ (n - 1 ^ (n - 1) >> 1)).bit_length()
 
 
-def unlike_parities_touch(disks, n):
+def unlike_parities_touch(disks: int, n: int) -> bool:
     """Only the disk just moved has a new neighbour, and at the start all is in order."""
     disk, _, target = moves[disks][n - 1]
     under = tops(states[disks][n - 1])[target]
     return under is None or under % 2 != disk % 2
 
 
-def parity_fixes_the_peg(disks, n, bases):
+def parity_fixes_the_peg(disks: int, n: int, bases: bool) -> bool:
     state, move = states[disks][n - 1], moves[disks][n - 1]
     under = [top or (disks + 1 + peg if bases else None) for peg, top in enumerate(tops(state))]
     own = [m for m in legal_moves(state) if m.disk == move.disk]
     return [m for m in own if not under[m.target] or under[m.target] % 2 != m.disk % 2] == [move]
 
 
-def disk(disks, n):
+def disk(disks: int, n: int) -> int:
     return moves[disks][n - 1].disk
 
 

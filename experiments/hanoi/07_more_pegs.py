@@ -12,7 +12,7 @@ rows = [
 ]
 
 
-def formula_fits(pegs):
+def formula_fits(pegs: int) -> dict:
     found = (row for row in rows if row["pegs"] == pegs)
     return for_all(found, lambda row: row["search"] == row["frame_stewart"])
 

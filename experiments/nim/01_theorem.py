@@ -7,7 +7,7 @@ BOUNDS = [(3, 24), (4, 15), (6, 7)]  # heaps, and stones in a heap
 cases = list(dict.fromkeys(heaps for bound in BOUNDS for heaps in positions(*bound)))
 
 
-def moves_to_zero(heaps):
+def moves_to_zero(heaps: tuple[int, ...]) -> list:
     return [move for move in moves(heaps) if nim_sum(take(heaps, move)) == 0]
 
 

@@ -7,7 +7,7 @@ SIZES = range(1, 33)
 EXAMPLE = (4, 4)
 
 
-def replies(smaller):
+def replies(smaller: bool) -> list[dict]:
     """The opponent takes k from one heap; we take k from the smaller heap, or from the larger."""
     return [
         {"heaps": [n, n], "opponent_leaves": [n - k, n],
@@ -17,11 +17,11 @@ def replies(smaller):
     ]  # fmt: skip
 
 
-def legal(case):
+def legal(case: dict) -> bool:
     return min(case["reply_leaves"]) >= 0
 
 
-def keeps_the_win(case):
+def keeps_the_win(case: dict) -> bool:
     a, b = case["reply_leaves"]
     return legal(case) and a == b and not minimax_wins((a, b))
 

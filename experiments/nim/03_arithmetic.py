@@ -13,7 +13,7 @@ lines = {name: [h, s, nim_sum([h, s])] for name, h in zip("ABC", HEAPS, strict=T
 after = take(HEAPS, move)
 
 
-def as_worded(*digits):
+def as_worded(*digits: int) -> int:
     """0 if the digits are the same, 1 if they differ."""
     return int(len(set(digits)) > 1)
 

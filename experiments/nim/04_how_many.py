@@ -1,5 +1,7 @@
 """必勝のためのとり方: from a heap that shrinks when the nim-sum s is added, take s stones."""
 
+from collections.abc import Callable
+
 from claimdiff.experiment import for_all, save_picture, save_table, save_values
 from puzzlemath.nim import Move, heaps_svg, nim_sum, positions, take, winning_moves
 
@@ -7,17 +9,17 @@ HEAPS, LARGEST = 3, 15
 EXAMPLE, FROM_THE_GAME = (3, 4, 5), (1, 4, 3)
 
 
-def advice(heaps, stones=lambda h, s: s):
+def advice(heaps: tuple, stones: Callable[[int, int], int] = lambda h, s: s) -> list[dict]:
     """The rule's move in each heap that shrinks."""
     s = nim_sum(heaps)
     return [{"heaps": heaps, "from_heap_of": h, "take": stones(h, s)} for h in heaps if h ^ s < h]
 
 
-def move(case):
+def move(case: dict) -> Move:
     return Move(case["heaps"].index(case["from_heap_of"]), case["take"])
 
 
-def wins(case):
+def wins(case: dict) -> bool:
     return move(case) in winning_moves(case["heaps"])
 
 

@@ -13,7 +13,7 @@ COMPASS = {(1, 0): "E", (-1, 0): "W", (0, 1): "N", (0, -1): "S"}
 rows = []
 
 
-def dead_ends(order, variant, **choices):
+def dead_ends(order: tuple, variant: str, **choices: object) -> tuple[int, int]:
     """The memo's size after each of the two searches, with directions tried in this order."""
     board = replace(ENGLISH, directions=order)
     searches = [depth_first(board, START, target, limit=LIMIT, **choices) for target in TARGETS]

@@ -8,12 +8,13 @@ HOLES = {(x, y) for x in range(-3, 4) for y in range(-3, 4) if abs(x) <= 1 or ab
 TARGETS = [(0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)]  # what the file must prove
 
 
-def need(condition, fault):
+def need(condition: bool, fault: str) -> None:
     if not condition:
         raise ValueError(fault)
 
 
-def check(rows):
+def check(lines: list[str]) -> str:
+    rows = csv.reader(lines)
     need(",".join(next(rows, [])) == COLUMNS, f"line 1 must be {COLUMNS}")
     games = {target: HOLES - {(0, 0)} for target in TARGETS}
     for row in filter(any, rows):
@@ -38,6 +39,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     try:
         with open(sys.argv[1], encoding="utf-8-sig", newline="") as file:
-            print(check(csv.reader(file)))
+            print(check(list(file)))
     except (OSError, ValueError, csv.Error) as fault:
         sys.exit(f"{sys.argv[1]}: {fault}")

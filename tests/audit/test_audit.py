@@ -155,6 +155,7 @@ SAVED = {
     "markdown": lambda t: (
         re.sub(r"(?m)^(\d\. .{1,20})$", r"## \1", t).replace("五", "**五**").encode()
     ),
+    "western stops": lambda t: t.replace("、", "，").replace("。", "．").encode(),
     "latex": lambda t: as_latex(t).encode(),
     **{
         f"wrapped at {n}": lambda t, n=n: each_line(t, lambda s: textwrap.wrap(s, n)).encode()

@@ -50,7 +50,7 @@ def counted(text):
         ("Twenty-eight, one hundred and five, a dozen", [28, 105, 12]),
         ("one sixteenth, two-thirds, half, a third of it", [F(1, 16), F(2, 3), F(1, 2), F(1, 3)]),
         ("someone often attends a third time", []),
-        ("two and three", [2, 3]),
+        ("two and three, Ⅻ", [2, 3, 12]),
         ("1/0 1.2.3 9^999999999", ["1/0", "1.2.3", "9^999999999"]),
         (r"\documentclass[12pt]{article} \label{a:7} \cite[p. 3]{x99} <!-- 4 --> 8", [8]),
     ],

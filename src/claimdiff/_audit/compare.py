@@ -69,7 +69,7 @@ class Audit:
 def audit(study: Study, document: Document) -> Audit:
     patterns = patterns_of(study)
     result = _audit(study, document, patterns)
-    # A line break inside 1998 may be a fold or may part two numbers. Only the ledger can tell.
+    # A line break between digits may be a fold or may part two numbers. Only the ledger can tell.
     if not result.ok and (unfolded := document.unfolded()):
         result = min(result, _audit(study, unfolded, patterns), key=lambda it: len(it.faults))
     if len(patterns) >= 5 and result.recognised < 0.2:

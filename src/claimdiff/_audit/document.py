@@ -15,13 +15,14 @@ from claimdiff._audit.numbers import Number, read_numbers
 # In a skeleton, each number is one of these two characters.
 SCALAR, TUPLE = "\ue000", "\ue001"
 
-_IGNORED = re.compile(r"(?:[^\w+\-=<>≤≥&|%/^,.。、・:;×]|_)+")
+_IGNORED = re.compile(r"(?:[^\w+\-=<>≤≥&|%/^,.・:;×]|_)+")
+_STOPS = str.maketrans("、。", ",.")
 _NEEDLESS_SPACE = re.compile(r"(?<![a-z]) | (?![a-z])")
 
 
 def context(text: str) -> str:
     """Words as they are matched: in lower case, with no brackets, quotes or needless spaces."""
-    return _NEEDLESS_SPACE.sub("", _IGNORED.sub(" ", text.lower()))
+    return _NEEDLESS_SPACE.sub("", _IGNORED.sub(" ", text.lower().translate(_STOPS)))
 
 
 def between(text: str, numbers: list[Number]) -> list[str]:

@@ -106,6 +106,8 @@ def _usual(cluster: str) -> str:
     kind = unicodedata.decomposition(cluster[0]).split(" ")[0]
     if len(cluster) == 1 and plain.isdecimal() and not plain.isascii():
         return str(int(plain))
+    if "Ⅰ" <= cluster <= "ⅿ" and len(cluster) == 1:
+        return f" {unicodedata.numeric(cluster):.0f} "
     if re.search("[0-9]", plain):
         return {"<super>": "^{}", "<sub>": "_{}", "<circle>": "({})", "<fraction>": " {} "}.get(
             kind, "{}"

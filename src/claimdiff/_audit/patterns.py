@@ -16,7 +16,7 @@ from claimdiff._values import Comparison, Value, number, precision, show
 
 _PLACEHOLDER = re.compile(r"\{(\*|[\w.]*)(:bin)?\}")
 _ANY = f"[{SCALAR}{TUPLE}]"
-_SEPARATOR = "(?:[,、・と;]|,?and)"
+_SEPARATOR = "(?:[,・と;]|,?and)"
 
 
 @dataclass(frozen=True)

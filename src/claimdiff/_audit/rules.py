@@ -64,7 +64,7 @@ def _spans(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
         for match in rule.finditer(text):
             yield reason, match.span()
 
-    # "3." numbers an item only after a "2.", so a sentence that ends in 76 is not taken for one.
+    # "3." numbers an item only after a "2.", so a sentence that ends in 12 is not taken for one.
     seen = {0}
     for match in _ITEM.finditer(text):
         unmatched_bracket = (

@@ -39,5 +39,5 @@ def _sums(board: Board, start: Position, finish: Hole | None) -> str:
     ours, *lone = sums(board, [start, *([hole] for hole in ([finish] if finish else board.holes))])
     if ours in lone:
         return ""
-    theirs = f"the finish has ({', '.join(lone[0])})" if finish else "no lone peg has"
+    theirs = f"the finish has ({', '.join(lone[0])})" if finish else "no lone peg has those sums"
     return f" In the paper's terms, the start has (A, B) = ({', '.join(ours)}), and {theirs}."
