@@ -1,7 +1,8 @@
 """The bitmap engine against plain twins on random boards, and against published figures."""
 
 import json
-from functools import cache
+from functools import cache, reduce
+from operator import xor
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from puzzlemath.peg.census import (
 )
 from puzzlemath.peg.census._layout import Layout
 from puzzlemath.peg.census._path_kernel import _add_ways
+from puzzlemath.peg.census._ties import ties
 from puzzlemath.peg.sums import sums
 
 
@@ -96,6 +98,15 @@ def test_the_engine_matches_the_plain_enumerator(puzzle):
             assert ways(play(board, start, jumps)[-1], finish) == 1
             assert len(jumps) == len(start) - 1
             assert len(as_moves(jumps)) == fewest(start, None, finish)
+
+
+@given(puzzles())
+def test_the_engines_invariants_span_the_null_space_that_galois_finds(puzzle):
+    board, _ = puzzle
+    ours = ties(board, board.holes[::-1])
+    assert len(ours) == len(invariants(board))
+    for theirs in invariants(board):
+        assert reduce(xor, (it for hole, it in ours.items() if hole in theirs)) == theirs
 
 
 def test_counts_carry_past_64_bits_and_notice_overflow():

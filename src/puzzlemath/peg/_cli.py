@@ -1,5 +1,7 @@
 """The `pegsol` command."""
 
+import atexit
+import gc
 import io
 import json
 import sys
@@ -229,6 +231,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # The collector would spend a tenth of a short run walking through numba's modules, and again
+    # on the way out. Nothing here makes garbage that needs it.
+    gc.disable()
+    atexit.register(gc.freeze)
     try:
         app(prog_name="pegsol")
     except (Unreadable, OSError, LimitReached, MemoryError) as error:

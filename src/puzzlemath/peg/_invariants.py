@@ -1,15 +1,12 @@
 """The invariants of any board: the null space of its jumps over GF(2)."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
 
-import galois
 import numpy as np
 
 from puzzlemath.peg._board import Board, Hole, Position
-from puzzlemath.peg._gf2 import uncompiled
 
 Invariant = frozenset[Hole]
 """Holes that every jump meets an even number of times: their peg count never changes parity."""
@@ -18,20 +15,14 @@ Invariant = frozenset[Hole]
 @lru_cache(maxsize=64)
 def invariants(board: Board) -> tuple[Invariant, ...]:
     """A basis. On the English board it spans the four binary digits of the paper's A and B."""
+    import galois
+
+    from puzzlemath.peg._gf2 import uncompiled
+
     rows = [[hole in jump for hole in board.holes] for jump in board.jumps if jump.start < jump.to]
     with uncompiled():
         basis = galois.GF2(np.array(rows or [[False] * len(board.holes)], np.uint8)).null_space()
-    return _as_sets(basis, board.holes)
-
-
-def reduced(board: Board, holes: Sequence[Hole]) -> dict[Hole, Invariant]:
-    """The invariants on `holes` alone, in reduced echelon form, each under its leading hole."""
-    rows = [[hole in invariant for hole in holes] for invariant in invariants(board)]
-    if not rows or not holes:
-        return {}
-    with uncompiled():
-        echelon = _as_sets(galois.GF2(np.array(rows, np.uint8)).row_reduce(), holes)
-    return {min(invariant, key=holes.index): invariant for invariant in echelon if invariant}
+    return tuple(frozenset(compress(board.holes, row)) for row in basis.tolist())
 
 
 def separating_invariant(board: Board, start: Position, end: Position) -> Invariant | None:
@@ -56,7 +47,3 @@ def class_levels(board: Board, start: Position) -> list[int]:
         flip = parities(frozenset([hole]))
         ways += Counter({(pegs + 1, odd ^ flip): n for (pegs, odd), n in ways.items()})
     return [ways[pegs, parities(start)] for pegs in range(len(start), 0, -1)]
-
-
-def _as_sets(matrix: galois.FieldArray, holes: Sequence[Hole]) -> tuple[Invariant, ...]:
-    return tuple(frozenset(compress(holes, row)) for row in matrix.tolist())

@@ -1,4 +1,4 @@
-"""Exact answers about every position that can be reached. Importing this loads numba and galois."""
+"""Exact answers about every position that can be reached. Importing this loads numba."""
 
 from puzzlemath.peg._invariants import allowed_finishes, class_levels, invariants
 from puzzlemath.peg.census._paths import count_solutions, shortest_solution

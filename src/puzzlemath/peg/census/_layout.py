@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlemath.peg._board import Board, Hole, Position
-from puzzlemath.peg._invariants import reduced
 from puzzlemath.peg._limits import LimitReached, require_memory
 from puzzlemath.peg.census._split import ROW_BITS, split
+from puzzlemath.peg.census._ties import ties
 
 Words = NDArray[np.uint64]
 _ROW = 1 << ROW_BITS
@@ -47,7 +47,7 @@ class Layout:
         self.rim, self.weights = split(board)
         order = self.rim + sorted(self.weights)
         # The rim comes first, so a tied inner hole depends on inner holes alone.
-        self._ties = reduced(board, order)
+        self._ties = ties(board, order)
         free = [hole for hole in order if hole not in self._ties]
         in_row = [hole for hole in free if hole in self.rim]
         self._bit = {hole: i if hole in in_row else i - len(in_row) + ROW_BITS

@@ -8,7 +8,7 @@ they are read, and rows of equal weight are independent.
 from graphlib import CycleError, TopologicalSorter
 
 from puzzlemath.peg._board import Board, Hole
-from puzzlemath.peg._invariants import reduced
+from puzzlemath.peg.census._ties import ties
 
 ROW_BITS = 9  # 512 positions: one cache line, and one AVX-512 register
 _MOST_TIED = 5  # rim holes that the invariants determine; some tables grow as 2 to this power
@@ -23,7 +23,7 @@ def split(board: Board) -> tuple[list[Hole], dict[Hole, int]]:
         wider = rim | group
         if wider == rim or len(wider) > ROW_BITS + _MOST_TIED:
             continue
-        tied = len(reduced(board, sorted(wider)))
+        tied = len(ties(board, sorted(wider)))
         found = _weights(board, wider)
         if found is not None and tied <= _MOST_TIED and len(wider) - tied <= ROW_BITS:
             rim, weights = wider, found
