@@ -1,6 +1,6 @@
 """2進数による解析: where every disk stands after n moves, read off the binary digits of n."""
 
-from _range import DISKS, RANGE
+from _range import DISKS, RANGE, TABLED
 
 from claimdiff.experiment import for_all, save_table, save_values
 from puzzlemath.hanoi import play, solve
@@ -27,7 +27,7 @@ def check(**reading: bool) -> dict:
 save_table(
     {**case, "by_the_rule": by_the_rule(**case), "played": states[case["disks"]][case["n"]]}
     for case in cases
-    if case["disks"] <= 6
+    if case["disks"] <= TABLED
 )
 save_values(
     range=RANGE,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from _range import DISKS, RANGE
+from _range import DISKS, RANGE, TABLED
 
 from claimdiff.experiment import for_all, save_picture, save_table, save_values
 from puzzlemath.hanoi import play, solve, towers_svg
@@ -36,7 +36,7 @@ start, after = play(3, solve(3))[:2]
 wrong = (target_as_written(1), *start[1:])
 save_picture(towers_svg([(f"as written: {source(1)} to {wrong[0]}", wrong),
                          (f"corrected: {source(1)} to {target_corrected(1)}", after)]))  # fmt: skip
-save_table(case for case in cases if case["disks"] <= 6)
+save_table(case for case in cases if case["disks"] <= TABLED)
 save_values(
     range=RANGE,
     source=for_all(cases, lambda case: source(case["n"]) == case["from"]),

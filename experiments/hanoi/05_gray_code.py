@@ -1,6 +1,6 @@
 """グレイコードによる解法: the bit that changes names the disk, and parity gives its destination."""
 
-from _range import DISKS, RANGE
+from _range import DISKS, RANGE, TABLED
 
 from claimdiff.experiment import for_all, save_table, save_values
 from puzzlemath.hanoi import legal_moves, play, solve, tops
@@ -33,7 +33,9 @@ def disk(disks: int, n: int) -> int:
     return moves[disks][n - 1].disk
 
 
-save_table({**c, "bit": changed_bit(c["n"]), "disk": disk(**c)} for c in cases if c["disks"] <= 6)
+save_table(
+    {**c, "bit": changed_bit(c["n"]), "disk": disk(**c)} for c in cases if c["disks"] <= TABLED
+)
 save_values(
     range=RANGE,
     gray=for_all(cases, lambda c: changed_bit(c["n"]) == disk(**c)),
