@@ -1,0 +1,28 @@
+"""The manual says what the product does."""
+
+import re
+
+import pytest
+from support import REPO
+
+from claimdiff._model import Verification
+from claimdiff._study import Root, load_study
+
+PAGES = [REPO / "README.md", *sorted(REPO.glob("docs/*.md")), *sorted(REPO.glob("results/**/*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPO)))
+def test_links_lead_somewhere(page):
+    links = re.findall(r"(?<!\\)\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_has_the_real_verdicts(fresh):
+    readme = (REPO / "README.md").read_text("utf-8")
+    verification = Verification.of(load_study(Root(REPO), "peg"), fresh("peg"))
+    verdicts = {outcome.claim.id: outcome.verdict for outcome in verification.outcomes}
+    rows = re.findall(r"(?m)^\| (`.*?`) \|.* \| (\w+) \|$", readme)
+    assert rows
+    for ids, verdict in rows:
+        assert {verdicts[name] for name in re.findall("`(.*?)`", ids)} == {verdict}
+    assert f"OK peg: {verification.totals_text}\n" in readme
