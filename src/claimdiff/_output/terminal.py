@@ -43,7 +43,12 @@ class Screen:
                 self._console.print(Text(" " * indent + line, style), soft_wrap=True)
 
     def row(self, first: str, style: str, rest: str) -> None:
-        self._console.print(Text.assemble((first, style), printable(rest)), soft_wrap=True)
+        """A table's row. Where it is too wide for the terminal, its range goes on the next line."""
+        text = Text.assemble((first, style), printable(rest))
+        if self._console.is_terminal and len(text) > self._console.width and " (" in rest:
+            head, _, scope = printable(rest).rpartition(" (")
+            text = Text.assemble((first, style), head, "\n", " " * len(first), f"({scope}")
+        self._console.print(text, soft_wrap=True)
 
     def labelled(self, items: Iterable[tuple[str, str]], indent: int) -> None:
         for label, text in items:
