@@ -1,5 +1,7 @@
 """The `claimdiff` command. Each command imports what it needs, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -207,6 +209,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Most objects here last as long as the run, so collect seldom, and not on the way out.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="claimdiff")
     except BadInput as error:

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,16 +12,23 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import snapshot
+from support import Project, snapshot
 
 from claimdiff import _store
 from claimdiff._study import Root
 
 
-@pytest.fixture
-def stored(project):
+@pytest.fixture(scope="module")
+def first_results(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("first"))
     assert project.run("verify").returncode == 0
     assert sorted(snapshot(project.results)) == ["01_sum.json", "02_odd.json", "README.md"]
+    return project.path / "results"
+
+
+@pytest.fixture
+def stored(project, first_results):
+    shutil.copytree(first_results, project.path / "results")
     return project
 
 

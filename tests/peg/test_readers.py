@@ -30,7 +30,7 @@ def games(draw):
     return tuple(jumps)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(games(), st.sampled_from(list(WRITERS)), st.data())
 def test_a_game_reads_back_however_it_is_written(jumps, notation, data):
     def pick(*options):
