@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from claimdiff._errors import BadInput
@@ -71,7 +72,11 @@ class Study:
 
     def line(self, claim: Claim) -> int:
         """The ledger line of the claim's stated value, or of the claim if it has none."""
-        return self.lines.of("claim", self.ledger.claim.index(claim), "stated")
+        return self.lines.of("claim", self._places[claim.id], "stated")
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {claim.id: i for i, claim in enumerate(self.ledger.claim)}
 
 
 def find_root(given: Path | None) -> Root:

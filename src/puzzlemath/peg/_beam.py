@@ -39,7 +39,7 @@ def beam_search(
     level: dict[int, tuple[int, int, object]] = {board.mask(start): (0, 0, None)}
     complete, total = True, len(start)
     for made in range(1, total):
-        following = {}
+        following: dict[int, tuple[int, int, object]] = {}
         for i, (pegs, (far, near, way)) in enumerate(level.items()):
             if i % 4096 == 0:
                 tick(made / total)
@@ -52,7 +52,7 @@ def beam_search(
                 (far * total - near * made, pegs) for pegs, (far, near, _) in following.items()
             )
             following = {pegs: following[pegs] for _, pegs in nsmallest(width, costs)}
-        level = dict(following)
+        level = following
 
     for pegs, (_, _, way) in level.items():
         if finish is None or pegs == board.mask([finish]):

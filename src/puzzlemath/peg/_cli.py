@@ -17,7 +17,7 @@ from puzzlemath.peg import _replay, _show, _solve, _text
 from puzzlemath.peg._board import NAMED, Hole
 from puzzlemath.peg._limits import LimitReached, Progress, silent
 from puzzlemath.peg._names import NOTATIONS, hole_name, read_hole
-from puzzlemath.peg._puzzle import Puzzle
+from puzzlemath.peg._puzzle import Puzzle, vacated
 from puzzlemath.peg._text import Unreadable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -155,7 +155,7 @@ def replay(
     if named is None:
         puzzle = _puzzle(board, vacate, symbols)
     else:
-        puzzle = _vacated(named, vacate) if vacate else named
+        puzzle = vacated(named.board, vacate) if vacate else named
     end = _finish(puzzle, finish)
     with _reading(file):
         result = _replay.replay(text, puzzle, end, notation=notation)
@@ -184,11 +184,7 @@ def _puzzle(board: str | None, vacate: str | None, symbols: str | None) -> Puzzl
         return puzzle
     if not full:
         print(f"{board}: with --vacate, only the drawing's shape is used.", file=sys.stderr)
-    return _vacated(puzzle, vacate)
-
-
-def _vacated(puzzle: Puzzle, vacate: str) -> Puzzle:
-    return Puzzle(puzzle.board, puzzle.board.vacate(read_hole(puzzle.board, vacate)))
+    return vacated(puzzle.board, vacate)
 
 
 def _finish(puzzle: Puzzle, finish: str | None) -> Hole | None:

@@ -1,7 +1,7 @@
 """The names of holes, in each notation."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -31,6 +31,11 @@ def hole_name(board: Board, hole: Hole) -> str:
     left, top = _corner(board)
     column, row = hole[0] - left, top - hole[1] + 1
     return f"{ascii_lowercase[column]}{row}" if 0 <= column < 26 and row >= 0 else str(hole)
+
+
+def hole_names(board: Board, holes: Collection[Hole]) -> list[str]:
+    """Their names, in reading order."""
+    return [hole_name(board, hole) for hole in by_rows(board) if hole in holes]
 
 
 def read_hole(board: Board, name: str | Hole) -> Hole:

@@ -2,7 +2,7 @@
 
 from puzzlemath.peg._board import Board, Hole, Position
 from puzzlemath.peg._invariants import allowed_finishes, invariants, separating_invariant
-from puzzlemath.peg._names import by_rows, hole_name
+from puzzlemath.peg._names import hole_names
 
 
 def obstruction(board: Board, start: Position, finish: Hole | None) -> str | None:
@@ -12,7 +12,7 @@ def obstruction(board: Board, start: Position, finish: Hole | None) -> str | Non
         return None
 
     def names(holes: Position) -> str:
-        return " ".join(hole_name(board, hole) for hole in by_rows(board) if hole in holes)
+        return " ".join(hole_names(board, holes))
 
     if finish and (holes := separating_invariant(board, start, frozenset([finish]))):
         others = f"only {names(frozenset(allowed))}" if allowed else "no hole"

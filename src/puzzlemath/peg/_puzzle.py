@@ -25,8 +25,7 @@ class Puzzle:
         """A full board less one hole: by default the centre, or the triangle's apex."""
         if board.lower() not in NAMED:
             raise Unreadable(f"no board is called {board!r}; there are {', '.join(NAMED)}")
-        chosen = NAMED[board.lower()]
-        return cls(chosen, chosen.vacate((0, 0) if vacate is None else read_hole(chosen, vacate)))
+        return vacated(NAMED[board.lower()], (0, 0) if vacate is None else vacate)
 
     @classmethod
     def drawn(
@@ -34,7 +33,7 @@ class Puzzle:
     ) -> "Puzzle":
         """The position in a drawing; or, with `vacate`, its board, full but for that hole."""
         board, pegs = read_diagram(text, symbols)
-        return cls(board, pegs if vacate is None else board.vacate(read_hole(board, vacate)))
+        return cls(board, pegs) if vacate is None else vacated(board, vacate)
 
     @property
     def vacancy(self) -> str | None:
@@ -52,3 +51,8 @@ class Puzzle:
 
     def _repr_svg_(self) -> str:
         return board_svg(self.board, self.start, title=self.describe())
+
+
+def vacated(board: Board, hole: str | Hole) -> Puzzle:
+    """The board, full but for one hole."""
+    return Puzzle(board, board.vacate(read_hole(board, hole)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from puzzlemath.peg._board import Hole, Jump, Position
 from puzzlemath.peg._draw import strip_svg
-from puzzlemath.peg._names import NOTATIONS, by_rows, hole_name, read_hole
+from puzzlemath.peg._names import NOTATIONS, hole_name, hole_names, read_hole
 from puzzlemath.peg._notation import Reading, readings, split_title
 from puzzlemath.peg._play import IllegalJump, as_moves, play
 from puzzlemath.peg._printed import from_json, read_header
@@ -40,8 +40,7 @@ class Replay:
 
     @property
     def left(self) -> list[str]:
-        board = self.puzzle.board
-        return [hole_name(board, hole) for hole in by_rows(board) if hole in self.pegs]
+        return hole_names(self.puzzle.board, self.pegs)
 
     def _repr_svg_(self) -> str:
         return strip_svg(self.puzzle.board, self.puzzle.start, self.jumps)
