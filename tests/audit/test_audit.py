@@ -236,7 +236,7 @@ def test_a_ledger_cannot_sidestep_the_audit(note, old, new, code, cause):
 
 def test_a_hash_informs_but_never_decides(note):
     said = note.run("audit", "demo", "note.txt").stdout
-    note.append(said[said.index("[audit]") : said.index("The audit")])
+    note.append(said[said.index("[audit]\n") : said.index("The audit")])
     assert "This is the edition" in note.run("audit", "demo", "note.txt").stdout
     note.write("note.txt", TEXT + "おわり")
     report = json.loads(note.run("audit", "demo", "note.txt", "--json").stdout)

@@ -40,6 +40,13 @@ def test_ci_outputs_show_what_broke(project):
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["3", "1", "1"]
 
 
+def test_a_value_in_the_table_cannot_command_a_ci_runner(project):
+    project.edit("stated = 385", 'stated = "##[error]x"')
+    said = project.run("verify").stdout
+    assert "## [error]x" in said
+    assert "##[" not in said
+
+
 def test_drift_alone_fails_the_junit_file(project):
     project.write("results/demo/stray", "")
     project.run("verify", "--junit", "j.xml")

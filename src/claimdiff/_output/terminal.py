@@ -33,26 +33,28 @@ class Screen:
         self._console = Console(stderr=stderr)
 
     def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
-        for line in printable(text).split("\n"):
-            # A CI runner would take a line that begins with :: or holds ##[ as a command.
-            line = line.replace("##[", "## [")
-            line = f"'{line}" if line.lstrip().startswith("::") else line
+        for line in map(_inert, text.split("\n")):
             if self._console.is_terminal and indent:
                 self._console.print(Padding(Text(line, style), (0, 0, 0, indent), expand=False))
             else:
                 self._console.print(Text(" " * indent + line, style), soft_wrap=True)
 
-    def row(self, first: str, style: str, rest: str) -> None:
-        """A table's row. Where it is too wide for the terminal, its range goes on the next line."""
-        text = Text.assemble((first, style), printable(rest))
-        if self._console.is_terminal and len(text) > self._console.width and " (" in rest:
-            head, _, scope = printable(rest).rpartition(" (")
-            text = Text.assemble((first, style), head, "\n", " " * len(first), f"({scope}")
+    def row(self, first: str, style: str, middle: str, last: str) -> None:
+        """A table's row. Where it is too wide for the terminal, its last cell goes below."""
+        too_wide = self._console.is_terminal and len(first + middle + last) > self._console.width
+        rest = [middle.rstrip(), " " * len(first) + last] if too_wide else [middle + last]
+        text = Text.assemble((first, style), "\n".join(map(_inert, rest)))
         self._console.print(text, soft_wrap=True)
 
     def labelled(self, items: Iterable[tuple[str, str]], indent: int) -> None:
         for label, text in items:
             self.say(one_line(f"{label}: {text}" if label else text), indent=indent)
+
+
+def _inert(line: str) -> str:
+    """A CI runner would take a line that begins with :: or holds ##[ as a command."""
+    line = printable(line).replace("##[", "## [")
+    return f"'{line}" if line.lstrip().startswith("::") else line
 
 
 def show_run(screen: Screen, run: Run) -> None:
@@ -77,7 +79,7 @@ def show_audit(screen: Screen, audit: "Audit", with_asides: bool = False) -> Non
         screen.say(line, "red")
     screen.say(audit_text.edition_remark(audit))
     if audit.ok and not audit.same_edition:
-        screen.say(f"To record this one, put these lines at the end of {audit.study.ledger_file}:")
+        screen.say(f"To record this one, make this the [audit] table of {audit.study.ledger_file}:")
         screen.say(audit_text.edition_table(audit.document))
     screen.say(audit_text.status(audit), "bold green" if audit.ok else "bold red")
 
@@ -142,8 +144,8 @@ def _show_table(screen: Screen, outcomes: list[Outcome]) -> None:
         rows.append((it.verdict, it.claim.id, next(values), next(values), one_line(it.evidence)))
     widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
     for row, style in zip(rows, ["dim", *map(_style, outcomes)], strict=True):
-        first, *rest = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        screen.row(first, style, "".join(rest).rstrip())
+        first, *middle, last = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        screen.row(first, style, "".join(middle), last.rstrip())
 
 
 def _show_drift(screen: Screen, drifts: list[Drift]) -> None:
